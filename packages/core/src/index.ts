@@ -1,0 +1,3 @@
+export * from "./report/categories.ts";
+export * from "./report/format.ts";
+export * from "./report/fullness.ts";

@@ -1,0 +1,5 @@
+export * from "./handshake.ts";
+export * from "./methods.ts";
+export * from "./report.ts";
+export * from "./session.ts";
+export * from "./usage.ts";

@@ -1,0 +1,67 @@
+export type AgentName = "claude-code" | "codex" | "pi" | "acp";
+
+/** `measured` is a provider's own figure, `derived` a difference of two, `estimated` anything else. */
+export type Evidence = "measured" | "derived" | "estimated";
+
+/** The seven wire categories, in PostHog Code's order. */
+export const BREAKDOWN_KEYS = [
+  "systemPrompt",
+  "tools",
+  "rules",
+  "skills",
+  "mcp",
+  "subagents",
+  "conversation",
+] as const;
+export type BreakdownKey = (typeof BREAKDOWN_KEYS)[number];
+export type ContextBreakdown = Record<BreakdownKey, number>;
+
+export interface Row {
+  /** The row's path, such as `conversation.toolOutput`. It never holds user text. */
+  id: string;
+  label: string;
+  tokens: number;
+  evidence: Evidence;
+  /** Largest first below a category. They sum to `tokens`. */
+  children?: Row[];
+  /** On a single item's row: the number that its body is asked for by. */
+  item?: number;
+}
+
+export type WindowSource = "user" | "agent" | "observed" | "assumed";
+export type ReserveSource = "agent" | "observed" | "assumed";
+
+export interface ContextReport {
+  schema: 1;
+  session: {
+    id: string;
+    agent: AgentName;
+    model: string | null;
+    cwd: string | null;
+    /** On the main thread's active branch, across compactions. */
+    requests: number;
+    compactions: number;
+  };
+  /** The last request's prompt; null before the first, and from a compaction to the next. */
+  reportedInputTokens: number | null;
+  /** The request that would be sent next. */
+  usedTokens: number;
+  window: { tokens: number | null; source: WindowSource };
+  reserveTokens: number | null;
+  reserveSource: ReserveSource;
+  freeTokens: number | null;
+  /** A share of the window. It is not capped at 100. */
+  percent: number | null;
+  counting: "estimated" | "token-count-api";
+  breakdown: ContextBreakdown;
+  /** `instructions`, `toolDefinitions` and `conversation`. */
+  groups: Row[];
+  diagnostics: {
+    /** Lines that were skipped because they are not JSON records. */
+    damagedLines: number;
+    /** Records of a type that the reader does not know. */
+    unknownRecords: number;
+    /** Tokens that left the context with no record of which; the older rows were scaled down by this. */
+    removedWithoutRecord: number;
+  };
+}

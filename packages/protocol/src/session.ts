@@ -1,0 +1,70 @@
+import type { AgentName, Evidence } from "./report.ts";
+import type { UsageUpdate } from "./usage.ts";
+
+/** One line of the session list. */
+export interface SessionSummary {
+  /** Names the session in every method. It is opaque: two files may hold the same agent's id. */
+  sessionId: string;
+  agent: AgentName;
+  title: string;
+  /** With the home directory written as `~`. */
+  cwd: string | null;
+  /** Milliseconds since the epoch. */
+  updatedAt: number;
+  isSubagent: boolean;
+  isSample: boolean;
+  /** Whether the last turn has not ended. */
+  isWorking: boolean;
+  usage: UsageUpdate;
+}
+
+export type SessionPhase =
+  | { name: "loading" /** From 0 to 1. */; progress: number }
+  | { name: "ready" }
+  /** The file was deleted. What was read stays, and following resumes if it comes back. */
+  | { name: "deleted" }
+  | { name: "failed"; message: string };
+
+/** Sent whenever an open session changes. */
+export interface SessionStatus {
+  sessionId: string;
+  phase: SessionPhase;
+  /** Grows with every change: entries and reports from an older revision may be out of date. */
+  revision: number;
+  entryCount: number;
+  damagedLines: number;
+  model: string | null;
+  gitBranch: string | null;
+}
+
+interface EntryCost {
+  /** Null where the entry has no cost of its own. */
+  tokens: number | null;
+  evidence: Evidence;
+  /** False once a compaction or the agent has dropped it; `tokens` is then what it used to cost. */
+  inContext: boolean;
+}
+
+/** One row of the conversation. `item`, `callItem` and `outputItem` name bodies. */
+export type Entry = EntryCost &
+  (
+    | { kind: "user" | "answer"; item: number; text: string; isCut: boolean }
+    | { kind: "thinking" | "injected" | "summary"; item: number; label: string }
+    | {
+        kind: "tool";
+        name: string;
+        /** The command, path or pattern. */
+        label: string;
+        status: "running" | "done" | "failed";
+        callItem: number | null;
+        outputItem: number | null;
+      }
+    | { kind: "compaction" }
+  );
+
+export interface Body {
+  /** Null where the agent did not record it, as with hidden thinking or an encrypted summary. */
+  text: string | null;
+  /** The whole length, which is greater than `text`'s where that was cut for display. */
+  characters: number;
+}
