@@ -1,0 +1,21 @@
+import type { ModelRequest } from "./request-body.ts";
+
+export type RequestKind = "main" | "title" | "compaction" | "subagent";
+
+/** Start a subagent's task with this, so that its requests take replies from their own script. */
+export const SUBAGENT_TASK = "Delegated task:";
+
+const COMPACTION = /create a detailed summary|CONTEXT CHECKPOINT|context summarization assistant/;
+
+export function requestKind(request: ModelRequest): RequestKind {
+  const turns = request.api === "messages" ? request.body.messages : request.body.input;
+  const asked = turns
+    .filter((turn) => turn.role === "user" || turn.type === "agent_message")
+    .map((turn) => JSON.stringify(turn.content));
+  const system = JSON.stringify(request.api === "messages" ? request.body.system : turns[0]);
+  if (COMPACTION.test(`${system}${asked.at(-1)}`)) return "compaction";
+  if (request.api === "messages" && !request.body.tools?.length) return "title";
+  // Not always the last message: Codex appends any skill that the first prompt names.
+  if (asked.some((text) => text.includes("a very short title"))) return "title";
+  return asked.some((text) => text.includes(SUBAGENT_TASK)) ? "subagent" : "main";
+}

@@ -1,0 +1,102 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+import { messagesStream } from "./messages-stream.ts";
+import type { Reply, Usage } from "./reply.ts";
+import { type ModelRequest, messagesBody, responsesBody } from "./request-body.ts";
+import { type RequestKind, requestKind } from "./request-kind.ts";
+import { responsesStream } from "./responses-stream.ts";
+import { o200k } from "./tokens.ts";
+import { type Categories, trueCategories } from "./true-categories.ts";
+
+export type ReceivedRequest = ModelRequest & { kind: RequestKind; usage: Usage; trueCategories: Categories };
+
+export interface ModelServer {
+  /** The origin, without `/v1`. */
+  url: string;
+  /** Every request that asked for a reply, in order of arrival. */
+  requests: ReceivedRequest[];
+  mainRequests(): ReceivedRequest[];
+  /** Queues replies for the main thread. */
+  script(...replies: Reply[]): void;
+  /** Queues replies for another kind of request, in place of its stock reply. */
+  scriptFor(kind: RequestKind, ...replies: Reply[]): void;
+  close(): Promise<void>;
+}
+
+const STOCK_REPLIES: Record<RequestKind, Reply> = {
+  main: { text: "The script has run out." },
+  title: { text: '{"title":"Scripted session"}' },
+  compaction: { text: "<summary>The user asked about the orchard's notes, and was answered.</summary>" },
+  subagent: { text: "The delegated work is done." },
+};
+
+const total = (categories: Categories) => Object.values(categories).reduce((sum, tokens) => sum + tokens);
+
+function usageOf(reply: Reply, categories: Categories): Usage {
+  const thinkingTokens = o200k(reply.thinking ?? "");
+  let outputTokens = thinkingTokens + o200k(reply.text ?? "");
+  for (const call of reply.toolCalls ?? []) {
+    outputTokens += o200k(call.name + ("code" in call ? call.code : JSON.stringify(call.input)));
+  }
+  return { inputTokens: reply.inputTokens ?? total(categories), outputTokens, thinkingTokens };
+}
+
+export async function startModelServer(): Promise<ModelServer> {
+  const requests: ReceivedRequest[] = [];
+  const scripts: Record<RequestKind, Reply[]> = { main: [], title: [], compaction: [], subagent: [] };
+
+  function answer(request: ModelRequest, response: ServerResponse) {
+    const kind = requestKind(request);
+    const reply = scripts[kind].shift() ?? STOCK_REPLIES[kind];
+    const categories = trueCategories(request);
+    const usage = usageOf(reply, categories);
+    requests.push({ ...request, kind, usage, trueCategories: categories });
+
+    const toStream = request.api === "messages" ? messagesStream : responsesStream;
+    const { content, closing } = toStream(request.body.model, reply, usage);
+    response.writeHead(200, { "content-type": "text/event-stream", "request-id": `req_${requests.length}` });
+    for (const event of reply.hang ? content : [...content, ...closing]) {
+      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+    }
+    if (!reply.hang) response.end();
+  }
+
+  async function route(incoming: IncomingMessage, response: ServerResponse) {
+    switch (`${incoming.method} ${incoming.url?.split("?")[0]}`) {
+      case "POST /v1/messages":
+        return answer({ api: "messages", body: messagesBody.parse(await json(incoming)) }, response);
+      case "POST /v1/responses":
+        return answer({ api: "responses", body: responsesBody.parse(await json(incoming)) }, response);
+      case "POST /v1/messages/count_tokens": {
+        const categories = trueCategories({
+          api: "messages",
+          body: messagesBody.parse(await json(incoming)),
+        });
+        response.writeHead(200, { "content-type": "application/json" });
+        return void response.end(JSON.stringify({ input_tokens: total(categories) }));
+      }
+      default:
+        response.writeHead(404).end();
+    }
+  }
+
+  const server = createServer((incoming, response) => {
+    // 400, because agents retry a 500 for minutes and would hide the fault.
+    route(incoming, response).catch((error: unknown) => response.writeHead(400).end(String(error)));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    requests,
+    mainRequests: () => requests.filter(({ kind }) => kind === "main"),
+    script: (...replies) => void scripts.main.push(...replies),
+    scriptFor: (kind, ...replies) => void scripts[kind].push(...replies),
+    async close() {
+      server.close().closeAllConnections();
+      await once(server, "close");
+    },
+  };
+}
