@@ -1,0 +1,48 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { agentsNode } from "./installs.ts";
+import { prose } from "./prose.ts";
+
+export interface Sandbox {
+  home: string;
+  project: string;
+  /** A folder on the sandbox's PATH. */
+  bin: string;
+  /** Inherits nothing, so that no agent finds the developer's keys, settings or sessions. */
+  env: Record<string, string>;
+  remove(): void;
+}
+
+export function writeFiles(folder: string, files: Record<string, string>): void {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+}
+
+export function createSandbox(): Sandbox {
+  const node = agentsNode();
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "brimful-agent-")));
+  const folder = (name: string) => {
+    mkdirSync(join(root, name));
+    return join(root, name);
+  };
+  const [home, project, bin] = [folder("home"), folder("orchard"), folder("bin")];
+  // A link, because Node's own folder also holds npm, with which agents would update themselves.
+  symlinkSync(node, join(bin, "node"));
+  writeFiles(project, { "notes.txt": prose("notebook", 60), "harvest.txt": prose("harvest log", 120) });
+  return {
+    home,
+    project,
+    bin,
+    env: {
+      HOME: home,
+      TMPDIR: folder("tmp"),
+      PATH: `${bin}:/usr/bin:/bin`,
+      SHELL: "/bin/bash",
+      LANG: "C.UTF-8",
+    },
+    remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
+  };
+}

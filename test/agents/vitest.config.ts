@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    name: "agents",
+    root: import.meta.dirname,
+    include: ["*.test.ts"],
+    // Each agent is several processes, and two at once starve a small machine.
+    fileParallelism: false,
+    testTimeout: 120_000,
+    hookTimeout: 30_000,
+  },
+});
