@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { defineConfig } from "vite";
+import { licenseOf, outDir } from "./scripts/build/bundle-settings.ts";
+
+const entries = {
+  brimful: "apps/cli/src/main.ts",
+  "agent-process": "packages/agent/src/server/process.ts",
+  library: "packages/agent/src/library.ts",
+};
+
+/** Pi supplies its own packages to an extension. */
+const PI_PACKAGES = /^@earendil-works\//;
+
+export default defineConfig({
+  publicDir: false,
+  ssr: { noExternal: true },
+  // Removes ws's probes for optional native add-ons, which a bundle cannot carry.
+  define: { "process.env.WS_NO_BUFFER_UTIL": "true", "process.env.WS_NO_UTF_8_VALIDATE": "true" },
+  build: {
+    ssr: true,
+    ssrEmitAssets: true,
+    target: "node20.19",
+    outDir,
+    emptyOutDir: false,
+    // Chunks sit beside the entries, so that `import.meta.url` finds dist/ from any module.
+    assetsDir: "",
+    license: licenseOf("node"),
+    rolldownOptions: {
+      input: Object.fromEntries(
+        Object.entries(entries)
+          .filter(([name, file]) =>
+            existsSync(name === "agent-process" ? "packages/agent/src/host.ts" : file),
+          )
+          .concat([["supervisor", "packages/agent/src/server/supervisor.ts"]]),
+      ),
+      external: [PI_PACKAGES],
+    },
+  },
+});
