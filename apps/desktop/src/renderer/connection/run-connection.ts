@@ -1,0 +1,48 @@
+import { client, PROTOCOL_VERSION } from "@agentclientprotocol/sdk";
+import { createWebSocketStream } from "@agentclientprotocol/sdk/experimental/ws-client";
+import { type Notifications, SOCKET_PATH, socketProtocol } from "@brimful/protocol";
+import { receiveEvent, receiveStatus, resumeSelection, selectIfNone } from "../session/open-sessions.ts";
+import { applyListChanges, replaceList } from "../session-list/session-list-store.ts";
+import { ask, useConnection } from "./connection-store.ts";
+
+type ListChanges = Notifications["_brimful/sessions_changed"];
+
+function receiveListChanges(changes: ListChanges): void {
+  applyListChanges(changes);
+  selectIfNone();
+}
+
+/** Feeds the stores from one socket. It resolves when that closes, and rejects if it never got going. */
+export async function runConnection(token: string): Promise<void> {
+  // Changes can overtake the list that they apply to.
+  let earlyChanges: ListChanges[] | null = [];
+
+  const connection = client({ name: "brimful" })
+    .onNotification("*", ({ method, params }) => {
+      if (method === "_brimful/status") receiveStatus(params as Notifications[typeof method]);
+      else if (method !== "_brimful/sessions_changed") receiveEvent({ method, params });
+      else if (earlyChanges) earlyChanges.push(params as ListChanges);
+      else receiveListChanges(params as ListChanges);
+    })
+    .connect(
+      createWebSocketStream(`ws://${location.host}${SOCKET_PATH}`, { protocols: [socketProtocol(token)] }),
+    );
+
+  try {
+    await connection.agent.request("initialize", {
+      protocolVersion: PROTOCOL_VERSION,
+      clientCapabilities: { session: { compaction: {} } },
+    });
+    useConnection.setState({ agent: connection.agent });
+    const { sessions, initialSessionId } = await ask("_brimful/sessions", {});
+    replaceList(sessions);
+    earlyChanges.forEach(applyListChanges);
+    earlyChanges = null;
+    resumeSelection(initialSessionId);
+    useConnection.setState({ phase: "connected" });
+    await connection.closed;
+  } finally {
+    useConnection.setState({ agent: null });
+    connection.close();
+  }
+}

@@ -1,0 +1,36 @@
+import { useEffect, useRef, useState } from "react";
+import { describeFailure } from "./connection-store.ts";
+
+interface Answer<Value> {
+  /** The latest answer. It stays while a newer one is on its way, so that nothing flickers. */
+  value: Value | null;
+  failure: string | null;
+}
+
+/**
+ * Runs `request` for each new `version`, one at a time: versions that pass meanwhile cost one more
+ * run between them. A null version pauses it.
+ */
+export function useAnswer<Value>(request: () => Promise<Value>, version: number | null): Answer<Value> {
+  const [answer, setAnswer] = useState<Answer<Value> & { version: number | null }>({
+    value: null,
+    failure: null,
+    version: null,
+  });
+  const isAsking = useRef(false);
+
+  useEffect(() => {
+    if (version === null || version === answer.version || isAsking.current) return;
+    isAsking.current = true;
+    const settle = (value: Value | null, failure: string | null) => {
+      isAsking.current = false;
+      setAnswer({ value, failure, version });
+    };
+    request().then(
+      (value) => settle(value, null),
+      (error: unknown) => settle(answer.value, describeFailure(error)),
+    );
+  });
+
+  return answer;
+}

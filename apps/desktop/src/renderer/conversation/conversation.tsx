@@ -1,0 +1,92 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { useStore } from "zustand";
+import { ask } from "../connection/connection-store.ts";
+import { useOpenSession } from "../session/open-sessions.ts";
+import { createEntryPages, entryAt } from "./entry-pages.ts";
+import { EntryView } from "./entry-view.tsx";
+import "./conversation.css";
+
+const USUAL_HEIGHT = 42;
+/** Entries fetched on either side of the screen, so that scrolling rarely meets a gap. */
+const READ_AHEAD = 25;
+
+interface Props {
+  sessionId: string;
+  entryCount: number;
+  /** While the file is being read again, what is on screen stays as it is. */
+  isPaused: boolean;
+}
+
+export function Conversation({ sessionId, entryCount, isPaused }: Props) {
+  const version = useOpenSession(sessionId, (session) => session.version);
+  const [cache] = useState(() =>
+    createEntryPages(
+      async (from, count) => (await ask("_brimful/entries", { sessionId, from, count })).entries,
+    ),
+  );
+  const pages = useStore(cache.store);
+  // Kept here because a row is unmounted when it scrolls out of sight.
+  const [openIndexes, setOpenIndexes] = useState<ReadonlySet<number>>(new Set());
+  const toggle = useCallback((index: number) => {
+    setOpenIndexes((previous) => {
+      const next = new Set(previous);
+      if (!next.delete(index)) next.add(index);
+      return next;
+    });
+  }, []);
+
+  const scroller = useRef<HTMLElement>(null);
+  const virtualizer = useVirtualizer({
+    count: entryCount,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => USUAL_HEIGHT,
+    initialOffset: () => entryCount * USUAL_HEIGHT,
+    anchorTo: "end",
+    followOnAppend: true,
+    scrollEndThreshold: USUAL_HEIGHT / 2,
+    paddingStart: 16,
+    paddingEnd: 16,
+    overscan: 4,
+  });
+  useLayoutEffect(() => virtualizer.scrollToEnd(), [virtualizer]);
+
+  const rows = virtualizer.getVirtualItems();
+  const first = rows[0]?.index ?? entryCount - 1;
+  const last = rows.at(-1)?.index ?? entryCount - 1;
+  useEffect(() => {
+    if (isPaused) return;
+    cache.show(Math.max(0, first - READ_AHEAD), Math.min(entryCount - 1, last + READ_AHEAD), version);
+  }, [cache, first, last, entryCount, version, isPaused]);
+
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+    <section ref={scroller} className="conversation" aria-label="Conversation" tabIndex={0}>
+      <div className="conversation-column" style={{ height: virtualizer.getTotalSize() }}>
+        {rows.map(({ key, index, start, size }) => {
+          const entry = entryAt(pages, index);
+          return (
+            <div
+              key={key}
+              ref={virtualizer.measureElement}
+              className="virtual-row entry"
+              data-index={index}
+              data-in-context={entry?.inContext}
+              style={{ transform: `translateY(${start}px)`, height: entry ? undefined : size }}
+            >
+              {entry && (
+                <EntryView
+                  sessionId={sessionId}
+                  entry={entry}
+                  index={index}
+                  isOpen={openIndexes.has(index)}
+                  onToggle={toggle}
+                />
+              )}
+            </div>
+          );
+        })}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,31 @@
+import type { Entry } from "@brimful/protocol";
+import { plainText } from "../session/plain-text.ts";
+import { BodyView } from "./body-view.tsx";
+import { EntryCost } from "./entry-cost.tsx";
+import { Markdown } from "./markdown.tsx";
+
+interface Props {
+  sessionId: string;
+  entry: Extract<Entry, { text: string }>;
+  isOpen: boolean;
+  onToggle: () => void;
+}
+
+export function MessageEntry({ sessionId, entry, isOpen, onToggle }: Props) {
+  const text = plainText(entry.text).trim() + (entry.isCut ? "…" : "");
+  return (
+    <div className="message" data-kind={entry.kind}>
+      <div className="message-text">
+        {/* People paste logs and code into prompts, which Markdown would mangle. */}
+        {entry.kind === "user" ? <p className="message-typed">{text}</p> : <Markdown text={text} />}
+        {entry.isCut && (
+          <button type="button" className="message-more small" aria-expanded={isOpen} onClick={onToggle}>
+            {isOpen ? "Hide the whole text" : "Show the whole text"}
+          </button>
+        )}
+        {entry.isCut && isOpen && <BodyView sessionId={sessionId} item={entry.item} />}
+      </div>
+      <EntryCost entry={entry} />
+    </div>
+  );
+}

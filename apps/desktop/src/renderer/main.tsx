@@ -1,0 +1,18 @@
+import "./connection/no-eval.ts";
+import "./theme/variables.css";
+import "./theme/base.css";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { App } from "./app.tsx";
+import { stayConnected } from "./connection/stay-connected.ts";
+
+void stayConnected();
+
+const root = document.getElementById("root");
+if (root) {
+  createRoot(root).render(
+    <StrictMode>
+      <App />
+    </StrictMode>,
+  );
+}

@@ -1,0 +1,76 @@
+import type { ContextReport } from "@brimful/protocol";
+import { useMemo, useState } from "react";
+import { Notice } from "../theme/message.tsx";
+import type { ContextUsage, UsageSources } from "../usage/extract-context-usage.ts";
+import { Legend } from "./legend.tsx";
+import { type Expansion, legendLines } from "./legend-lines.ts";
+import { StackedBar } from "./stacked-bar.tsx";
+import { describeUsage } from "./usage-words.ts";
+import { WindowPicker } from "./window-picker.tsx";
+import "./context-panel.css";
+
+interface Props {
+  sessionId: string;
+  usage: ContextUsage;
+  sources: UsageSources;
+  report: ContextReport | null;
+  expansion: Expansion;
+  onExpansionChange: (expansion: Expansion) => void;
+}
+
+function StateNotice({ usage, sources }: Pick<Props, "usage" | "sources">) {
+  if (sources.isOutdated) {
+    return <Notice tone="plain">Just compacted. This total is from before; a new one follows.</Notice>;
+  }
+  if (usage.size > 0 && usage.used > usage.size) {
+    return <Notice tone="danger">More than the window holds. It may be larger than shown.</Notice>;
+  }
+  if (sources.basis === "compacted") {
+    return <Notice tone="plain">Just compacted. The next response confirms these figures.</Notice>;
+  }
+  return usage.breakdown ? null : (
+    <Notice tone="plain">No breakdown yet. It appears here when it is ready.</Notice>
+  );
+}
+
+export function ContextPanel({ sessionId, usage, sources, report, expansion, onExpansionChange }: Props) {
+  const [pointedId, setPointedId] = useState<string | null>(null);
+  const lines = useMemo(
+    () => legendLines(usage, sources, report, expansion),
+    [usage, sources, report, expansion],
+  );
+  const pointed = lines.find((line) => line.id === pointedId);
+  const words = describeUsage(usage, sources);
+  return (
+    <>
+      <div className="panel-top">
+        <div className="panel-line">
+          <h2>Context</h2>
+          <span className="muted figure">{words.exact}</span>
+        </div>
+        <div className="panel-line">
+          <strong>{words.fullness}</strong>
+          <span className="muted small">{words.room}</span>
+        </div>
+        <StackedBar usage={usage} highlighted={pointed?.segment ?? null} onPoint={setPointedId} />
+        <StateNotice usage={usage} sources={sources} />
+      </div>
+      {lines.length > 0 && (
+        <Legend
+          lines={lines}
+          whole={usage.size || usage.used}
+          pointedId={pointedId}
+          onPoint={setPointedId}
+          expansion={expansion}
+          onExpansionChange={onExpansionChange}
+        />
+      )}
+      <div className="panel-bottom small">
+        {sources.windowSource && (
+          <WindowPicker sessionId={sessionId} size={usage.size} source={sources.windowSource} />
+        )}
+        <p className="muted truncate">{pointed?.note ?? words.basis}</p>
+      </div>
+    </>
+  );
+}

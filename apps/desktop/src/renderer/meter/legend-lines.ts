@@ -1,0 +1,165 @@
+import {
+  BREAKDOWN_LABELS,
+  EVIDENCE_NOTES,
+  formatExactTokens,
+  formatRowTokens,
+  formatTokens,
+  freeTokens,
+  rowsBelow,
+} from "@brimful/core";
+import {
+  BREAKDOWN_KEYS,
+  type BreakdownKey,
+  type ContextReport,
+  type ReserveSource,
+  type Row,
+} from "@brimful/protocol";
+import type { ContextUsage, UsageSources } from "../usage/extract-context-usage.ts";
+import type { Segment } from "./segments.ts";
+
+/** For each open row, how many of its children are shown. */
+export type Expansion = ReadonlyMap<string, number>;
+
+export interface LegendLine {
+  /** On the top level, the segment's name. */
+  id: string;
+  parentId: string | null;
+  depth: number;
+  segment: Segment;
+  kind: "leaf" | "closed" | "open" | "more";
+  label: string;
+  /** A word or two after the label. */
+  tag?: string;
+  /** Null where nothing is known, and `amount` says so. */
+  tokens: number | null;
+  amount: string;
+  /** Its evidence, in a few words. */
+  note: string;
+}
+
+type Place = Pick<LegendLine, "parentId" | "depth" | "segment">;
+
+const FIRST_SHOWN = 5;
+const MORE_SHOWN = 20;
+/** The conversation's split is short, and all of it is worth seeing at once. */
+const ALL_SHOWN = Number.POSITIVE_INFINITY;
+
+const UNRECORDED_ID = "toolDefinitions.unrecorded";
+
+const RESERVE_NOTES: Record<ReserveSource, string> = {
+  agent: "Kept free for compaction, by the agent's settings",
+  observed: "Kept free for compaction, as seen in this session",
+  assumed: "Kept free for compaction: this agent's usual amount",
+};
+
+function rowLines(row: Row, place: Place, expansion: Expansion): LegendLine[] {
+  const children = (row.children ?? []).toSorted((a, b) => b.tokens - a.tokens);
+  const limit = children.length > 0 ? expansion.get(row.id) : undefined;
+  const line: LegendLine = {
+    ...place,
+    id: row.id,
+    kind: children.length === 0 ? "leaf" : limit === undefined ? "closed" : "open",
+    label: row.label,
+    tokens: row.tokens,
+    amount: formatRowTokens(row),
+    note: `${formatExactTokens(row.tokens)} · ${EVIDENCE_NOTES[row.evidence]}`,
+  };
+  if (limit === undefined) return [line];
+
+  const below = { parentId: row.id, depth: place.depth + 1, segment: place.segment };
+  // A line that says "1 more" would take the room of the row that it hides.
+  const shown = children.length > limit + 1 ? children.slice(0, limit) : children;
+  const lines = [line, ...shown.flatMap((child) => rowLines(child, below, expansion))];
+  const hidden = children.slice(shown.length);
+  if (hidden.length === 0) return lines;
+  const rest = {
+    ...sumRows(hidden),
+    id: `${row.id}/more`,
+    label: `${formatExactTokens(hidden.length)} more`,
+  };
+  return [...lines, ...rowLines(rest, below, expansion).map((more) => ({ ...more, kind: "more" as const }))];
+}
+
+function sumRows(rows: Row[]): Pick<Row, "tokens" | "evidence"> {
+  const isEstimated = rows.length === 0 || rows.some((row) => row.evidence === "estimated");
+  return {
+    tokens: rows.reduce((sum, row) => sum + row.tokens, 0),
+    evidence: isEstimated ? "estimated" : "derived",
+  };
+}
+
+function categoryLines(
+  key: BreakdownKey,
+  tokens: number,
+  report: ContextReport | null,
+  expansion: Expansion,
+) {
+  const children = report && tokens > 0 ? rowsBelow(report, key) : [];
+  // The breakdown does not say how its figures were found, so they are shown as estimates.
+  const row: Row = { id: key, label: BREAKDOWN_LABELS[key], tokens, evidence: "estimated", children };
+  const [line, ...below] = rowLines(row, { parentId: null, depth: 0, segment: key }, expansion);
+  if (!line) return [];
+  if (tokens === 0) return [{ ...line, ...describeZero(key, report) }];
+  const unrecorded = children.find((child) => child.id === UNRECORDED_ID);
+  return [unrecorded ? { ...line, tag: "and unrecorded start-up" } : line, ...below];
+}
+
+/** A 0 is a measurement only where the transcript records the whole start-up cost. */
+function describeZero(key: BreakdownKey, report: ContextReport | null) {
+  if (!report) return { tokens: null, amount: "–", note: "Nothing was counted here" };
+  if (key === "conversation" || !rowsBelow(report, "tools").some((row) => row.id === UNRECORDED_ID)) {
+    return { tokens: 0, amount: "0", note: "None in this context" };
+  }
+  return {
+    tokens: null,
+    amount: "none recorded",
+    note: "Not in the transcript: any cost is counted under Tools",
+  };
+}
+
+function spaceLines(
+  { used, size, reserveTokens }: ContextUsage,
+  { reserveSource }: UsageSources,
+): LegendLine[] {
+  if (size === 0) return [];
+  const line = (segment: Segment, label: string, tokens: number, note: string): LegendLine => ({
+    id: segment,
+    parentId: null,
+    depth: 0,
+    segment,
+    kind: "leaf",
+    label,
+    tokens,
+    amount: formatTokens(tokens),
+    note,
+  });
+  const freeNote = `The window, less what is used${reserveTokens ? " and the reserve" : ""}`;
+  const free = line("free", "Free", freeTokens(used, size, reserveTokens), freeNote);
+  if (!reserveTokens || !reserveSource) return [free];
+  const reserve = line("reserve", "Compaction reserve", reserveTokens, RESERVE_NOTES[reserveSource]);
+  return [free, reserveSource === "assumed" ? { ...reserve, tag: "assumed" } : reserve];
+}
+
+/** The legend from top to bottom. The report adds depth, and changes none of the seven figures. */
+export function legendLines(
+  usage: ContextUsage,
+  sources: UsageSources,
+  report: ContextReport | null,
+  expansion: Expansion,
+): LegendLine[] {
+  const { breakdown } = usage;
+  const categories = breakdown
+    ? BREAKDOWN_KEYS.flatMap((key) => categoryLines(key, breakdown[key], report, expansion))
+    : [];
+  return [...categories, ...spaceLines(usage, sources)];
+}
+
+/** Opens a closed line, closes an open one, and lengthens the list that a "more" line ends. */
+export function activateLine(expansion: Expansion, line: LegendLine): Expansion {
+  const next = new Map(expansion);
+  if (line.kind === "closed") next.set(line.id, line.id === "conversation" ? ALL_SHOWN : FIRST_SHOWN);
+  if (line.kind === "open") next.delete(line.id);
+  if (line.kind === "more" && line.parentId)
+    next.set(line.parentId, (next.get(line.parentId) ?? 0) + MORE_SHOWN);
+  return next;
+}

@@ -1,0 +1,58 @@
+import { formatShare } from "@brimful/core";
+import { ChevronDown, ChevronRight } from "lucide-react";
+import type { HTMLAttributes } from "react";
+import { plainText } from "../session/plain-text.ts";
+import type { LegendLine } from "./legend-lines.ts";
+import { segmentBackground } from "./segments.ts";
+
+interface Props extends HTMLAttributes<HTMLDivElement> {
+  line: LegendLine;
+  whole: number;
+  isPointed: boolean;
+  tabIndex: number;
+}
+
+export function LegendRow({ line, whole, isPointed, tabIndex, ...handlers }: Props) {
+  const label = plainText(line.label);
+  const isExpandable = line.kind === "open" || line.kind === "closed";
+  const Chevron = line.kind === "open" ? ChevronDown : ChevronRight;
+  return (
+    <div
+      {...handlers}
+      className="legend-row"
+      role="treeitem"
+      tabIndex={tabIndex}
+      aria-level={line.depth + 1}
+      aria-expanded={isExpandable ? line.kind === "open" : undefined}
+      aria-description={line.note}
+      data-row={line.id}
+      data-kind={line.kind}
+      data-empty={!line.tokens}
+      data-highlighted={isPointed}
+    >
+      <span
+        className="legend-swatch"
+        style={
+          line.depth === 0
+            ? { background: segmentBackground(line.segment) }
+            : { marginLeft: `calc(var(--space-3) * ${line.depth - 1})` }
+        }
+      />
+      <span className="legend-label">
+        <span className="truncate" title={line.depth > 0 ? label : undefined}>
+          {label}
+        </span>
+        {line.tag && <span className="muted small truncate">{line.tag}</span>}
+        {isExpandable && <Chevron className="muted" size={12} />}
+      </span>
+      {line.tokens === null ? (
+        <span className="figure small">{line.amount}</span>
+      ) : (
+        <>
+          <span className="figure">{line.amount}</span>
+          <span className="legend-share figure muted small">{formatShare(line.tokens, whole)}</span>
+        </>
+      )}
+    </div>
+  );
+}

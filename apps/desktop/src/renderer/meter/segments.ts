@@ -1,0 +1,29 @@
+import { freeTokens } from "@brimful/core";
+import { BREAKDOWN_KEYS, type BreakdownKey } from "@brimful/protocol";
+import type { ContextUsage } from "../usage/extract-context-usage.ts";
+
+/** A part of the bar. `used` stands for the seven categories while there is no breakdown. */
+export type Segment = BreakdownKey | "used" | "free" | "reserve";
+
+export function segmentBackground(segment: Segment): string {
+  if (segment === "reserve") return "var(--hatching)";
+  if (segment === "free") return "var(--track)";
+  return segment === "used" ? "var(--hatch)" : `var(--category-${segment})`;
+}
+
+/** The bar from left to right. The tokens sum to the window, or to what is used where that is more. */
+export function barSegments(usage: ContextUsage): { segment: Segment; tokens: number }[] {
+  const { used, size, reserveTokens, breakdown } = usage;
+  const free = freeTokens(used, size, reserveTokens);
+  // The two notifications arrive apart, so the breakdown may belong to another total.
+  const sum = breakdown ? BREAKDOWN_KEYS.reduce((total, key) => total + breakdown[key], 0) : 0;
+  const filled =
+    breakdown && sum > 0
+      ? BREAKDOWN_KEYS.map((segment) => ({ segment, tokens: (breakdown[segment] * used) / sum }))
+      : [{ segment: "used" as const, tokens: used }];
+  return [
+    ...filled,
+    { segment: "free" as const, tokens: free },
+    { segment: "reserve" as const, tokens: size - used - free },
+  ].filter(({ tokens }) => tokens > 0);
+}

@@ -1,0 +1,42 @@
+import { formatExactTokens, formatRoundTokens, formatTokens, freeTokens } from "@brimful/core";
+import type { ContextUsage, UsageSources } from "../usage/extract-context-usage.ts";
+
+export interface UsageWords {
+  /** 134K / 200K */
+  short: string;
+  /** 134,200 / 200,000 tokens */
+  exact: string;
+  /** 67% full */
+  fullness: string;
+  /** 32.8K until compaction */
+  room: string;
+  /** What stands behind the total. */
+  basis: string;
+}
+
+function describeRoom({ used, size, reserveTokens }: ContextUsage): string {
+  if (size === 0) return "Window unknown";
+  if (used > size) return `${formatTokens(used - size)} over the window`;
+  const free = freeTokens(used, size, reserveTokens);
+  if (!reserveTokens) return `${formatTokens(free)} free`;
+  return free === 0 ? "Compaction is due" : `${formatTokens(free)} until compaction`;
+}
+
+export function describeUsage(usage: ContextUsage, sources: UsageSources): UsageWords {
+  const isReported = (sources.basis ?? "reported") === "reported" && !sources.isOutdated;
+  const figures = (format: (tokens: number) => string) => {
+    const used = `${isReported ? "" : "~"}${format(usage.used)}`;
+    if (usage.size === 0) return used;
+    return `${used} / ${sources.windowSource === "assumed" ? "~" : ""}${format(usage.size)}`;
+  };
+  const reporter = sources.basis ? "provider" : "agent";
+  return {
+    short: figures(formatRoundTokens),
+    exact: `${figures(formatExactTokens)} tokens`,
+    fullness: usage.percentage === null ? `${formatTokens(usage.used)} used` : `${usage.percentage}% full`,
+    room: describeRoom(usage),
+    basis: isReported
+      ? `Total reported by the ${reporter} · ~ is estimated`
+      : "The total is an estimate until the next response",
+  };
+}

@@ -1,0 +1,59 @@
+import type { SessionSummary } from "@brimful/protocol";
+import { expect, it } from "vitest";
+import { findSessions, newestTopLevel, withHeadings } from "./list-rows.ts";
+import { formatAge } from "./relative-time.ts";
+
+const NOW = 1e12;
+
+function session(title: string, minutesAgo: number, fields: Partial<SessionSummary> = {}): SessionSummary {
+  return {
+    sessionId: title,
+    title,
+    agent: "codex",
+    cwd: "~/shop",
+    updatedAt: NOW - minutesAgo * 60_000,
+    isSubagent: false,
+    isSample: false,
+    isWorking: false,
+    usage: { sessionUpdate: "usage_update", used: 1, size: 2 },
+    ...fields,
+  };
+}
+
+const SESSIONS = [
+  session("Old", 90, { agent: "pi", cwd: "~/billing" }),
+  session("Demo", 0, { isSample: true }),
+  session("New", 2),
+  session("Child", 1, { isSubagent: true }),
+];
+
+const titles = (query: string, selectedId: string | null = null) =>
+  findSessions(SESSIONS, query, selectedId).map(({ title }) => title);
+
+it("groups sessions newest first, with the sample last", () => {
+  const keys = withHeadings(findSessions(SESSIONS, "", null), NOW).map(({ key }) => key);
+  expect(keys).toEqual(["Active now", "New", "Earlier", "Old", "Sample", "Demo"]);
+});
+
+it("lists a subagent only while it is open, and never picks one", () => {
+  expect(titles("child")).toEqual([]);
+  expect(titles("child", "Child")).toEqual(["Child"]);
+  expect(newestTopLevel(SESSIONS)?.title).toBe("New");
+});
+
+it("matches every word against title, folder and agent, in any case", () => {
+  expect(titles(" PI  bill old")).toEqual(["Old"]);
+  expect(titles("pi shop")).toEqual([]);
+});
+
+it.each([
+  [-5, "just now"],
+  [59, "59 min ago"],
+  [180, "3 h ago"],
+  [30 * 60, "yesterday"],
+  [9 * 1440, "9 d ago"],
+  [95 * 1440, "3 mo ago"],
+  [800 * 1440, "2 y ago"],
+])("writes an age of %i minutes as %s", (minutes, text) => {
+  expect(formatAge(NOW - minutes * 60_000, NOW)).toBe(text);
+});

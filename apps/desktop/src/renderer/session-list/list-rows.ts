@@ -1,0 +1,52 @@
+import { AGENT_LABELS } from "@brimful/core";
+import type { SessionSummary } from "@brimful/protocol";
+
+export type ListRow =
+  | { kind: "heading"; key: string }
+  | { kind: "session"; key: string; summary: SessionSummary /** From 1. */; position: number };
+
+const ACTIVE_MS = 10 * 60_000;
+
+export function isActive(summary: SessionSummary, now: number): boolean {
+  return !summary.isSample && now - summary.updatedAt < ACTIVE_MS;
+}
+
+function newestFirst(summaries: Iterable<SessionSummary>): SessionSummary[] {
+  return [...summaries].sort((a, b) => Number(a.isSample) - Number(b.isSample) || b.updatedAt - a.updatedAt);
+}
+
+export function newestTopLevel(summaries: Iterable<SessionSummary>): SessionSummary | undefined {
+  return newestFirst(summaries).find((summary) => !summary.isSubagent);
+}
+
+/** The sessions to list, newest first: those whose title, folder or agent hold every word of the query. */
+export function findSessions(
+  summaries: Iterable<SessionSummary>,
+  query: string,
+  selectedId: string | null,
+): SessionSummary[] {
+  const words = query.toLowerCase().match(/\S+/g);
+  return newestFirst(summaries).filter((summary) => {
+    if (summary.isSubagent && summary.sessionId !== selectedId) return false;
+    if (!words) return true;
+    const text = `${summary.title} ${summary.cwd ?? ""} ${AGENT_LABELS[summary.agent]}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+}
+
+function headingOf(summary: SessionSummary, now: number): string {
+  if (summary.isSample) return "Sample";
+  return isActive(summary, now) ? "Active now" : "Earlier";
+}
+
+export function withHeadings(sessions: SessionSummary[], now: number): ListRow[] {
+  const rows: ListRow[] = [];
+  let current = "";
+  sessions.forEach((summary, index) => {
+    const heading = headingOf(summary, now);
+    if (heading !== current) rows.push({ kind: "heading", key: heading });
+    current = heading;
+    rows.push({ kind: "session", key: summary.sessionId, summary, position: index + 1 });
+  });
+  return rows;
+}

@@ -1,0 +1,21 @@
+import type { Notifications, SessionSummary } from "@brimful/protocol";
+import { create } from "zustand";
+
+interface SessionList {
+  isListed: boolean;
+  summaries: ReadonlyMap<string, SessionSummary>;
+}
+
+export const useSessionList = create<SessionList>(() => ({ isListed: false, summaries: new Map() }));
+
+export function replaceList(sessions: SessionSummary[]): void {
+  const summaries = new Map(sessions.map((summary) => [summary.sessionId, summary]));
+  useSessionList.setState({ isListed: true, summaries });
+}
+
+export function applyListChanges({ changed, removed }: Notifications["_brimful/sessions_changed"]): void {
+  const summaries = new Map(useSessionList.getState().summaries);
+  for (const sessionId of removed) summaries.delete(sessionId);
+  for (const summary of changed) summaries.set(summary.sessionId, summary);
+  useSessionList.setState({ summaries });
+}

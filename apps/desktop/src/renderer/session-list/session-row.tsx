@@ -1,0 +1,48 @@
+import { AGENT_LABELS } from "@brimful/core";
+import type { SessionSummary } from "@brimful/protocol";
+import { memo } from "react";
+import { Ring } from "../meter/ring.tsx";
+import { plainText } from "../session/plain-text.ts";
+import { extractContextUsage } from "../usage/extract-context-usage.ts";
+import { aggregateEvent } from "../usage/session-events.ts";
+import { useContextUsage } from "../usage/use-context-usage.ts";
+import { isActive } from "./list-rows.ts";
+import { formatAge } from "./relative-time.ts";
+
+function describeActivity(summary: SessionSummary, now: number): string {
+  if (summary.isSample) return "sample";
+  // A session that was killed in the middle of a turn stays "working" on disk for ever.
+  return summary.isWorking && isActive(summary, now) ? "working" : formatAge(summary.updatedAt, now);
+}
+
+export const SessionRow = memo(function SessionRow({
+  summary,
+  now,
+}: {
+  summary: SessionSummary;
+  now: number;
+}) {
+  // An open session has been read whole, and its row must agree with its meter.
+  const usage = useContextUsage(summary.sessionId) ?? extractContextUsage([aggregateEvent(summary.usage)]);
+  const folder = summary.cwd?.split(/[\\/]/).findLast(Boolean);
+  const title = plainText(summary.title);
+  return (
+    <>
+      <Ring usage={usage} size={18} />
+      <span className="session-row-title truncate" title={title}>
+        {title}
+      </span>
+      <span className="session-row-percent figure muted small">
+        {usage && usage.percentage !== null && `${usage.percentage}%`}
+      </span>
+      <span className="session-row-detail muted small">
+        <span>{AGENT_LABELS[summary.agent]} · </span>
+        {folder && <span className="truncate">{plainText(folder)}</span>}
+        <span>
+          {folder && " · "}
+          {describeActivity(summary, now)}
+        </span>
+      </span>
+    </>
+  );
+});

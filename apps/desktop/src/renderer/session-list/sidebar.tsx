@@ -1,0 +1,51 @@
+import { type KeyboardEvent, useMemo, useRef, useState } from "react";
+import { selectSession, useOpenSessions } from "../session/open-sessions.ts";
+import { findSessions } from "./list-rows.ts";
+import { SessionList } from "./session-list.tsx";
+import { useSessionList } from "./session-list-store.ts";
+import "./session-list.css";
+
+export function Sidebar() {
+  const summaries = useSessionList((state) => state.summaries);
+  const selectedId = useOpenSessions((state) => state.selectedId);
+  const [query, setQuery] = useState("");
+  const list = useRef<HTMLDivElement>(null);
+  const sessions = useMemo(
+    () => findSessions(summaries.values(), query, selectedId),
+    [summaries, query, selectedId],
+  );
+
+  function enterList(event: KeyboardEvent) {
+    const first = sessions[0];
+    if (!first || event.nativeEvent.isComposing || (event.key !== "Enter" && event.key !== "ArrowDown"))
+      return;
+    event.preventDefault();
+    selectSession(first.sessionId);
+    list.current?.focus();
+  }
+
+  return (
+    <nav className="sidebar" aria-label="Sessions">
+      <div className="sidebar-title">Brimful</div>
+      <input
+        className="sidebar-search"
+        type="search"
+        placeholder="Search sessions"
+        aria-label="Search sessions"
+        spellCheck={false}
+        value={query}
+        onChange={(event) => setQuery(event.target.value)}
+        onKeyDown={enterList}
+      />
+      {sessions.length > 0 ? (
+        <SessionList key={query} scroller={list} sessions={sessions} selectedId={selectedId} />
+      ) : (
+        query !== "" && (
+          <p className="sidebar-empty muted" role="status">
+            No session matches.
+          </p>
+        )
+      )}
+    </nav>
+  );
+}

@@ -1,0 +1,27 @@
+import { formatExactTokens } from "@brimful/core";
+import { Notice } from "../theme/message.tsx";
+import { useOpenSession } from "./open-sessions.ts";
+
+export function SessionNotices({ sessionId, isSample }: { sessionId: string; isSample: boolean }) {
+  const { phase, damagedLines } = useOpenSession(sessionId, (session) => session.status);
+  return (
+    <>
+      {isSample && (
+        <Notice tone="plain">
+          This is a sample. Start Claude Code, Codex or Pi in a terminal, and its session appears in the list.
+        </Notice>
+      )}
+      {phase.name === "deleted" && (
+        <Notice tone="warning">The transcript was deleted. This is what had been read of it.</Notice>
+      )}
+      {damagedLines > 0 && (
+        <Notice tone="warning">
+          {damagedLines === 1
+            ? "1 damaged line was"
+            : `${formatExactTokens(damagedLines)} damaged lines were`}{" "}
+          skipped.
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+import type { SessionSummary } from "@brimful/protocol";
+import { FileText, FileX, MessageSquare } from "lucide-react";
+import { useState } from "react";
+import { Conversation } from "../conversation/conversation.tsx";
+import { useSessionList } from "../session-list/session-list-store.ts";
+import { StatusBar } from "../status-bar/status-bar.tsx";
+import { Placeholder } from "../theme/message.tsx";
+import { useOpenSession } from "./open-sessions.ts";
+import { plainText } from "./plain-text.ts";
+import { SessionNotices } from "./session-notices.tsx";
+import "./session.css";
+
+/** A deleted file leaves the list, but stays on screen. */
+function useLastSummary(sessionId: string): SessionSummary | undefined {
+  const listed = useSessionList((state) => state.summaries.get(sessionId));
+  const [last, setLast] = useState(listed);
+  if (listed && listed !== last) setLast(listed);
+  return last;
+}
+
+function SessionContent({ sessionId }: { sessionId: string }) {
+  const { phase, entryCount } = useOpenSession(sessionId, (session) => session.status);
+  // A file that is read again, as after a reconnection, keeps its conversation on screen meanwhile.
+  const [readCount, setReadCount] = useState(0);
+  if (phase.name !== "loading" && entryCount !== readCount) setReadCount(entryCount);
+
+  if (phase.name === "failed") {
+    return (
+      <Placeholder icon={FileX} title="This transcript cannot be read">
+        <p>{plainText(phase.message)}</p>
+      </Placeholder>
+    );
+  }
+  if (readCount > 0) {
+    return <Conversation sessionId={sessionId} entryCount={readCount} isPaused={phase.name === "loading"} />;
+  }
+  if (phase.name === "loading") {
+    return (
+      <div className="session-loading">
+        <Placeholder icon={FileText} title="Reading the transcript">
+          <progress aria-label="Reading the transcript" value={phase.progress} />
+          <p className="figure">{Math.floor(phase.progress * 100)}%</p>
+        </Placeholder>
+      </div>
+    );
+  }
+  return (
+    <Placeholder icon={MessageSquare} title="No messages yet">
+      <p>They appear here as the agent writes them.</p>
+    </Placeholder>
+  );
+}
+
+export function SessionView({ sessionId }: { sessionId: string }) {
+  const summary = useLastSummary(sessionId);
+  const title = plainText(summary?.title || "Session");
+  return (
+    <>
+      <header className="session-header">
+        <h1 className="truncate" title={title}>
+          {title}
+        </h1>
+        {summary?.isSample && <span className="badge">Sample</span>}
+        {summary?.isSubagent && <span className="badge">Subagent</span>}
+        {summary?.cwd && <span className="session-folder muted truncate">{plainText(summary.cwd)}</span>}
+      </header>
+      <SessionNotices sessionId={sessionId} isSample={summary?.isSample ?? false} />
+      <SessionContent sessionId={sessionId} />
+      <StatusBar sessionId={sessionId} />
+    </>
+  );
+}

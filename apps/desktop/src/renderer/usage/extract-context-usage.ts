@@ -1,0 +1,58 @@
+import type { ContextBreakdown, UsageMeta, UsageUpdate } from "@brimful/protocol";
+import { readUsageFact, type SessionEvent } from "./session-events.ts";
+
+export interface ContextUsage {
+  used: number;
+  /** The window; 0 when it is unknown, as on the wire. */
+  size: number;
+  /** A whole share of the window, not capped at 100. Null when the window is unknown. */
+  percentage: number | null;
+  cost: { amount: number; currency: string } | null;
+  reserveTokens: number | null;
+  /** Null until one arrives, and after a compaction outdates it. */
+  breakdown: ContextBreakdown | null;
+}
+
+/** Where the figures come from. An agent other than Brimful's own says nothing of this. */
+export interface UsageSources extends Partial<UsageMeta> {
+  /** Whether a compaction has happened since the latest aggregate. */
+  isOutdated: boolean;
+}
+
+function findLatest(events: readonly SessionEvent[]) {
+  let aggregate: UsageUpdate | undefined;
+  let breakdown: ContextBreakdown | null | undefined;
+  let dollars: number | undefined;
+  let isOutdated = false;
+  for (let index = events.length - 1; index >= 0 && (!aggregate || breakdown === undefined); index--) {
+    const event = events[index];
+    const fact = event && readUsageFact(event);
+    if (fact?.kind === "aggregate") aggregate ??= fact.update;
+    if (fact?.kind === "breakdown" && breakdown === undefined) ({ breakdown, dollars } = fact);
+    if (fact?.kind === "compaction") {
+      breakdown ??= null;
+      isOutdated ||= !aggregate;
+    }
+  }
+  return { aggregate, breakdown, dollars, isOutdated };
+}
+
+/** Merges the latest aggregate with the latest breakdown. Null until an aggregate has arrived. */
+export function extractContextUsage(events: readonly SessionEvent[]): ContextUsage | null {
+  const { aggregate, breakdown, dollars } = findLatest(events);
+  if (!aggregate) return null;
+  const { used, size } = aggregate;
+  return {
+    used,
+    size,
+    percentage: size > 0 ? Math.round((used / size) * 100) : null,
+    cost: aggregate.cost ?? (dollars === undefined ? null : { amount: dollars, currency: "USD" }),
+    reserveTokens: aggregate._meta?.brimful.reserveTokens ?? null,
+    breakdown: breakdown ?? null,
+  };
+}
+
+export function extractUsageSources(events: readonly SessionEvent[]): UsageSources {
+  const { aggregate, isOutdated } = findLatest(events);
+  return { ...aggregate?._meta?.brimful, isOutdated };
+}
