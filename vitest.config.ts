@@ -2,13 +2,18 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
+    setupFiles: ["scripts/test/isolate-home.ts"],
     projects: [
-      { test: { name: "unit", include: ["{apps,packages}/**/*.test.{ts,tsx}"], testTimeout: 30_000 } },
       {
+        extends: true,
+        test: { name: "unit", include: ["{apps,packages,scripts}/**/*.test.{ts,tsx}"], testTimeout: 30_000 },
+      },
+      {
+        extends: true,
         test: {
           name: "product",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/agents/**"],
+          exclude: ["test/agents/**", "test/install/**"],
           testTimeout: 60_000,
           hookTimeout: 60_000,
         },
