@@ -28,6 +28,8 @@ export default defineConfig({
         // Ordinary browsers load this page too.
         target: "es2023",
         minify: true,
+        // The page loads from this machine, where splitting it would gain nothing.
+        chunkSizeWarningLimit: 2000,
         // The content security policy allows no inlined fonts.
         assetsInlineLimit: 0,
         license: licenseOf("renderer"),

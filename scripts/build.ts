@@ -1,8 +1,12 @@
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { execa } from "execa";
+import { ExecaError, execa } from "execa";
+import { bundleTypes } from "./build/bundle-types.ts";
 import { publish } from "./build/publish.ts";
 import { fingerprintSources, recordBuild } from "./setup/freshness.js";
+
+/** The bundlers collect the licences of code only. */
+const FONT_LICENSE = "node_modules/@fontsource-variable/inter/LICENSE";
 
 const fingerprint = fingerprintSources(".");
 mkdirSync("dist", { recursive: true });
@@ -11,24 +15,24 @@ const staging = mkdtempSync(resolve("dist/.staging-"));
 const run = execa({
   preferLocal: true,
   stdio: "inherit",
-  reject: false,
   env: { BRIMFUL_OUT_DIR: staging, NODE_ENV: "production" },
 });
 
 try {
-  const results = await Promise.all([
+  // Every part must have ended before the staging folder is removed.
+  const parts = await Promise.allSettled([
     run`vite build --config vite.node.config.ts --logLevel warn`,
     run`electron-vite build --logLevel warn --ignoreConfigWarning`,
+    existsSync("packages/agent/src/library.ts") && bundleTypes(staging),
   ]);
-  const failure = results.find((result) => result.failed);
-  if (failure) {
-    console.error(failure.shortMessage);
-    process.exitCode = 1;
-  } else {
-    if (existsSync(join(staging, "brimful.js"))) chmodSync(join(staging, "brimful.js"), 0o755);
-    publish(staging, "dist");
-    recordBuild(".", fingerprint);
-  }
+  for (const part of parts) if (part.status === "rejected") throw part.reason;
+  copyFileSync(FONT_LICENSE, join(staging, "licenses-inter-font.txt"));
+  if (existsSync(join(staging, "brimful.js"))) chmodSync(join(staging, "brimful.js"), 0o755);
+  publish(staging, "dist");
+  recordBuild(".", fingerprint);
+} catch (error) {
+  console.error(error instanceof ExecaError ? error.message : error);
+  process.exitCode = 1;
 } finally {
   rmSync(staging, { recursive: true, force: true });
 }

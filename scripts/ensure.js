@@ -1,8 +1,9 @@
 // Usage: node scripts/ensure.js STEP...  Each step does nothing if it is up to date.
-import { build, install, installAgents } from "./setup/steps.js";
+import { build, clean, install, installAgents } from "./setup/steps.js";
 
 const steps = new Map([
   ["installed", install],
+  ["clean", clean],
   ["built", build],
   ["agents", installAgents],
 ]);

@@ -1,5 +1,6 @@
 // Plain JavaScript with no dependencies, since this runs before anything is installed.
 import { spawnSync } from "node:child_process";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isBuilt, isInstalled } from "./freshness.js";
@@ -40,4 +41,9 @@ export function build() {
   if (isBuilt(root)) return;
   console.error("Building…");
   run("npm run --silent build", root);
+}
+
+/** Drops the old chunks that builds leave for running copies, which a tarball must not carry. */
+export function clean() {
+  rmSync(join(root, "dist"), { recursive: true, force: true });
 }
