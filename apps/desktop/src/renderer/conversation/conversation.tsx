@@ -1,10 +1,11 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { useCallback, useEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
 import { ask } from "../connection/connection-store.ts";
 import { useOpenSession } from "../session/open-sessions.ts";
 import { createEntryPages, entryAt } from "./entry-pages.ts";
 import { EntryView } from "./entry-view.tsx";
+import { useStayAtEnd } from "./use-stay-at-end.ts";
 import "./conversation.css";
 
 const USUAL_HEIGHT = 42;
@@ -49,7 +50,7 @@ export function Conversation({ sessionId, entryCount, isPaused }: Props) {
     paddingEnd: 16,
     overscan: 4,
   });
-  useLayoutEffect(() => virtualizer.scrollToEnd(), [virtualizer]);
+  useStayAtEnd(virtualizer);
 
   const rows = virtualizer.getVirtualItems();
   const first = rows[0]?.index ?? entryCount - 1;
