@@ -1,0 +1,104 @@
+import type { Frame } from "../estimate/estimator.ts";
+import type { Media } from "../estimate/media.ts";
+import type { Category } from "../report/categories.ts";
+
+/** One piece of what is sent to the model, as a reader finds it in a record. */
+export interface Block {
+  category: Category;
+  /** A name, path or command, or the start of the text. In the conversation it is the user's content. */
+  label: string;
+  /** The row between the category and the item: a tool, an MCP server or a kind of injected text. */
+  group?: string;
+  /** Null where the agent did not record it. */
+  text: string | null;
+  /** The heading of the list that this block is an entry of, and how many entries pay for it. */
+  shared?: { text: string; among: number };
+  frame?: Exclude<Frame, "argument" | "reply">;
+  /** For a tool call whose arguments the provider wraps one by one. */
+  argumentCount?: number;
+  media?: Media[];
+  /** For thinking: the length of its signature or encrypted form, which tracks its size. */
+  signatureLength?: number;
+  /** For content that is sent but not recorded. It takes whatever growth its step leaves unexplained. */
+  guess?: number;
+  /** Names the block for a later removal or replacement. A tool's output has its call's id. */
+  key?: string;
+  /** Ties a tool's call to its output. */
+  callId?: string;
+  failed?: boolean;
+  /** Written again by a compaction, so it is no part of the latest response. */
+  isCopy?: boolean;
+  /**
+   * `stays` is not part of the history, so a compaction leaves it. `returns` is dropped, but the agent
+   * writes it again before its next request.
+   */
+  afterCompaction?: "stays" | "returns";
+}
+
+export function isWrittenByModel({ category, isCopy }: Block): boolean {
+  return !isCopy && (category === "answers" || category === "thinking" || category === "toolCalls");
+}
+
+/** A provider's figures for one request. */
+export interface Usage {
+  /** The whole prompt, cache reads and writes included. */
+  inputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  /** The part of the cache write that lasts an hour; null where the provider does not say. */
+  longCacheWriteTokens: number | null;
+  /** Thinking included. */
+  outputTokens: number;
+  /** False where `outputTokens` is a placeholder, or counts output that was not kept. */
+  isOutputExact: boolean;
+  thinkingTokens: number | null;
+  /** In US dollars, where the agent worked it out. */
+  cost: number | null;
+}
+
+/** Picks the items that match any of its fields. Records are numbered in the order they were read. */
+export interface Selection {
+  keys?: readonly string[];
+  records?: readonly number[];
+  fromRecord?: number;
+}
+
+/** What a transcript says of its session. The latest statement stands. */
+export interface SessionFacts {
+  id: string | null;
+  /** The session that started this one as its subagent. */
+  parentId: string | null;
+  isSubagent: boolean;
+  cwd: string | null;
+  title: string | null;
+  agentVersion: string | null;
+  gitBranch: string | null;
+  /** The model that the next request will go to, and who serves it. */
+  model: string | null;
+  provider: string | null;
+  thinkingLevel: string | null;
+  window: number | null;
+  reserve: number | null;
+  /** The size at which the agent last compacted of its own accord. */
+  autoCompactedAt: number | null;
+  isWorking: boolean;
+}
+
+/** Times are milliseconds since the epoch. */
+export type LedgerEvent =
+  /** A block entered the context. Its body is block `part` of record `record`. */
+  | { type: "item"; block: Block; record: number; part: number }
+  /** A request was sent with everything so far. The answers, thinking and calls that follow are its reply. */
+  | { type: "response"; model: string | null; startedAt: number | null }
+  /** The figures for the latest response. A later one replaces an earlier one. */
+  | { type: "usage"; usage: Usage; endedAt: number | null }
+  /** A new prompt from the user, at which some models drop their earlier thinking. */
+  | { type: "turn" }
+  | { type: "removal"; selection: Selection }
+  | { type: "compaction"; kept: Selection; at: number | null }
+  /** The context is again as it was after record `toRecord`; -1 empties it. */
+  | { type: "rewind"; toRecord: number }
+  /** The conversation goes on from history that was not read. */
+  | { type: "gap" }
+  | { type: "facts"; facts: Partial<SessionFacts> }
+  | { type: "unknownRecord" };

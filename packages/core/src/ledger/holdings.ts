@@ -1,0 +1,95 @@
+import type { Evidence } from "@brimful/protocol";
+import { CATEGORIES, type Category } from "../report/categories.ts";
+import { apportion, sumOf } from "./apportion.ts";
+import type { Item } from "./item.ts";
+
+export interface Holding {
+  item: Item;
+  tokens: number;
+  evidence: Evidence;
+}
+
+export type CategoryTotals = Record<Category, number>;
+
+/** The two categories that hold tokens without items. */
+export type Pool = "unrecorded" | "unattributed";
+
+const NO_TOKENS = Object.fromEntries(
+  Object.keys(CATEGORIES).map((category) => [category, 0]),
+) as CategoryTotals;
+
+export const isConversation = (item: Item) => CATEGORIES[item.category].group === "conversation";
+
+/** The items in context with their tokens, and running totals that always agree with them. */
+export class Holdings {
+  readonly #byItem: Map<Item, Holding>;
+  readonly totals: CategoryTotals;
+  total: number;
+
+  constructor(source?: Holdings) {
+    this.#byItem = new Map(source && source.#byItem);
+    this.totals = { ...(source?.totals ?? NO_TOKENS) };
+    this.total = source?.total ?? 0;
+  }
+
+  get(item: Item): Holding | undefined {
+    return this.#byItem.get(item);
+  }
+
+  filter(matches: (item: Item) => boolean): Holding[] {
+    const found: Holding[] = [];
+    for (const holding of this.#byItem.values()) if (matches(holding.item)) found.push(holding);
+    return found;
+  }
+
+  set(holding: Holding): void {
+    this.#count(holding.item.category, holding.tokens - (this.get(holding.item)?.tokens ?? 0));
+    this.#byItem.set(holding.item, holding);
+  }
+
+  /** Returns the tokens that were freed. */
+  remove(matches: (item: Item) => boolean): number {
+    const removed = this.filter(matches);
+    for (const { item, tokens } of removed) {
+      this.#count(item.category, -tokens);
+      this.#byItem.delete(item);
+    }
+    return sumOf(removed, (holding) => holding.tokens);
+  }
+
+  /** Adds to a pool, or takes as much as it has. Returns the change that was made. */
+  adjust(pool: Pool, tokens: number): number {
+    const change = Math.max(tokens, -this.totals[pool]);
+    this.#count(pool, change);
+    return change;
+  }
+
+  /** Takes up to `tokens` from the matching items, each in proportion. Returns what was taken. */
+  shrink(matches: (item: Item) => boolean, tokens: number): number {
+    const holdings = this.filter(matches);
+    const held = sumOf(holdings, (holding) => holding.tokens);
+    const taken = Math.min(tokens, held);
+    this.#share(held - taken, holdings, []);
+    return taken;
+  }
+
+  /** Scales every item and both pools to a new total. */
+  resize(total: number): void {
+    this.#share(total, [...this.#byItem.values()], ["unrecorded", "unattributed"]);
+  }
+
+  #share(total: number, holdings: readonly Holding[], pools: readonly Pool[]): void {
+    const before = [...holdings.map((holding) => holding.tokens), ...pools.map((pool) => this.totals[pool])];
+    apportion(total, before).forEach((tokens, index) => {
+      const change = tokens - (before[index] as number);
+      const item = holdings[index]?.item;
+      if (!item) this.#count(pools[index - holdings.length] as Pool, change);
+      else if (change !== 0) this.set({ item, tokens, evidence: "estimated" });
+    });
+  }
+
+  #count(category: Category, tokens: number): void {
+    this.totals[category] += tokens;
+    this.total += tokens;
+  }
+}

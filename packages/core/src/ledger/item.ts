@@ -1,0 +1,41 @@
+import type { Sizes } from "../estimate/estimator.ts";
+import type { Block, Selection, Usage } from "./events.ts";
+
+export interface Response {
+  model: string | null;
+  /** Null until the provider's figures are read, and for good if the request failed. */
+  usage: Usage | null;
+  startedAt: number | null;
+  endedAt: number | null;
+}
+
+/** A block as the ledger keeps it: its sizes and where it came from, without its text. */
+export interface Item extends Omit<Block, "text" | "shared"> {
+  /** Counts up through the transcript, abandoned branches included. */
+  id: number;
+  record: number;
+  part: number;
+  /** Null where the agent did not record the text. */
+  characters: number | null;
+  sizes: Sizes;
+  /** The response that wrote it; null for what the model was given. */
+  response: Response | null;
+  /** For a tool's output: its call, where that was recorded. */
+  call?: Item;
+}
+
+/** What happened to the context, in order. */
+export type Change =
+  | { type: "item"; item: Item }
+  | { type: "response"; response: Response }
+  | { type: "turn" }
+  | { type: "removal"; selection: Selection }
+  | { type: "compaction"; kept: Selection; at: number | null }
+  | { type: "gap" };
+
+export function selects(selection: Selection): (item: Item) => boolean {
+  const keys = new Set(selection.keys);
+  const records = new Set(selection.records);
+  const from = selection.fromRecord ?? Number.POSITIVE_INFINITY;
+  return (item) => item.record >= from || records.has(item.record) || keys.has(item.key as string);
+}

@@ -1,0 +1,211 @@
+import { createEstimator, type Tokenizer, WEIGHTS, type Weights } from "../estimate/estimator.ts";
+import { familyOf } from "../estimate/families.ts";
+import { Branch } from "./branch.ts";
+import { isWrittenByModel, type LedgerEvent, type SessionFacts } from "./events.ts";
+import type { Holding, Holdings } from "./holdings.ts";
+import { type Change, type Item, type Response, selects } from "./item.ts";
+import { type Step, Tally } from "./tally.ts";
+import { Texts } from "./texts.ts";
+
+/** The context as the next request would send it. It holds until the ledger is given another event. */
+export interface Snapshot {
+  facts: SessionFacts;
+  holdings: Holdings;
+  /** The active branch, and its reported requests. */
+  changes: readonly Change[];
+  steps: readonly Step[];
+  /** By item id: what each item cost when it was last in context. */
+  costs: readonly (Holding | undefined)[];
+  compactions: number;
+  /** True from a compaction to the next reported request. */
+  isCompacted: boolean;
+  /** The largest prompt that the last request's model has accepted. */
+  peakTokens: number;
+  removedWithoutRecord: number;
+  unknownRecords: number;
+}
+
+const NO_FACTS: SessionFacts = {
+  id: null,
+  parentId: null,
+  isSubagent: false,
+  cwd: null,
+  title: null,
+  agentVersion: null,
+  gitBranch: null,
+  model: null,
+  provider: null,
+  thinkingLevel: null,
+  window: null,
+  reserve: null,
+  autoCompactedAt: null,
+  isWorking: false,
+};
+
+/** Folds a reader's events into the items now in context. Opening a file and following it are the same. */
+export class Ledger {
+  readonly facts = { ...NO_FACTS };
+  /** By id, on every branch. */
+  readonly items: Item[] = [];
+  /** On every branch, since each was paid for. */
+  readonly responses: Response[] = [];
+
+  readonly #weights: Weights;
+  readonly #estimateText: ReturnType<typeof createEstimator>;
+  readonly #branch = new Branch();
+  readonly #texts = new Texts();
+  readonly #calls = new Map<string, Item>();
+  /** The branch folded up to its last reported request. Null where that must be done again. */
+  #folded: { tally: Tally; changes: number; response: Response | null } | null = null;
+  #openingItems: number | null = null;
+  #notedModel: string | null = null;
+  #hasGptModel = false;
+  #keepsTexts = true;
+  #unknownRecords = 0;
+
+  constructor(weights = WEIGHTS) {
+    this.#weights = weights;
+    this.#estimateText = createEstimator(weights);
+  }
+
+  /** Whether counts would be better with `useTokenizer`. */
+  get wantsTokenizer(): boolean {
+    return this.#hasGptModel && this.#texts.tokenizer === null;
+  }
+
+  useTokenizer(tokenizer: Tokenizer): void {
+    this.#texts.tokenizer = tokenizer;
+    this.#folded = null;
+  }
+
+  /** Does a slice of the tokenizing that `snapshot` would do at once. Returns whether there is more. */
+  countAhead(characters: number): boolean {
+    return this.#texts.countAhead(characters);
+  }
+
+  /** `record` numbers the record that the event came from. */
+  apply(event: LedgerEvent, record: number): void {
+    switch (event.type) {
+      case "item":
+        this.#branch.append({ type: "item", item: this.#createItem(event) }, record);
+        break;
+      case "response": {
+        const response = { model: event.model, usage: null, startedAt: event.startedAt, endedAt: null };
+        this.responses.push(response);
+        this.#branch.append({ type: "response", response }, record);
+        this.#openingItems ??= this.items.length;
+        this.#noteModel(event.model);
+        break;
+      }
+      case "usage":
+        this.#report(event);
+        break;
+      case "compaction":
+        this.#forgetTexts(selects(event.kept));
+        this.#branch.append(event, record);
+        break;
+      case "rewind":
+        if (this.#branch.rewind(event.toRecord, record) < (this.#folded?.changes ?? 0)) this.#folded = null;
+        break;
+      case "facts":
+        Object.assign(this.facts, event.facts);
+        if (event.facts.model) this.#noteModel(event.facts.model);
+        break;
+      case "unknownRecord":
+        this.#unknownRecords++;
+        break;
+      default:
+        this.#branch.append(event, record);
+    }
+  }
+
+  snapshot(): Snapshot {
+    const { changes } = this.#branch;
+    const folded = this.#fold();
+    const tally = folded.tally.fork();
+    for (const change of changes.slice(folded.changes)) tally.apply(change);
+    tally.forecast(this.facts.model);
+    const { holdings, steps, costs, compactions, isCompacted, peakTokens, removedWithoutRecord } = tally;
+    return {
+      facts: { ...this.facts },
+      holdings,
+      changes,
+      steps,
+      costs,
+      compactions,
+      isCompacted,
+      peakTokens,
+      removedWithoutRecord,
+      unknownRecords: this.#unknownRecords,
+    };
+  }
+
+  #fold() {
+    const { changes } = this.#branch;
+    this.#folded ??= {
+      tally: new Tally({ weights: this.#weights, exactText: (item) => this.#texts.tokensOf(item) }),
+      changes: 0,
+      response: null,
+    };
+    const folded = this.#folded;
+    const last = changes.findLastIndex((change) => change.type === "response" && change.response.usage);
+    for (; folded.changes <= last; folded.changes++) {
+      const change = changes[folded.changes] as Change;
+      folded.tally.apply(change);
+      if (change.type === "response") folded.response = change.response;
+    }
+    return folded;
+  }
+
+  #createItem({ block, record, part }: Extract<LedgerEvent, { type: "item" }>): Item {
+    const { text, shared: _shared, ...labels } = block;
+    const item: Item = Object.assign(labels, {
+      id: this.items.length,
+      record,
+      part,
+      characters: text?.length ?? null,
+      sizes: this.#estimateText(block),
+      response: isWrittenByModel(block) ? (this.responses.at(-1) ?? null) : null,
+    });
+    this.items.push(item);
+    if (item.callId) this.#pair(item, item.callId);
+    if (this.#keepsTexts) this.#texts.keep(item, block);
+    return item;
+  }
+
+  #pair(item: Item, callId: string): void {
+    if (item.category === "toolCalls") this.#calls.set(callId, item);
+    const call = item.category === "toolOutput" ? this.#calls.get(callId) : undefined;
+    if (!call?.group) return;
+    item.call = call;
+    item.group = call.group;
+    item.label = call.label;
+  }
+
+  #report({ usage, endedAt }: Extract<LedgerEvent, { type: "usage" }>): void {
+    const response = this.responses.at(-1);
+    if (!response) return;
+    if (response === this.#folded?.response && response.usage?.inputTokens !== usage.inputTokens) {
+      this.#folded = null;
+    }
+    response.usage = usage;
+    response.endedAt = endedAt;
+  }
+
+  #noteModel(model: string | null): void {
+    if (model === this.#notedModel || model === null) return;
+    this.#notedModel = model;
+    this.#keepsTexts = familyOf(model) === "gpt";
+    this.#hasGptModel ||= this.#keepsTexts;
+  }
+
+  /**
+   * The opening items are counted for good, as the start-up cost is what they leave over. Forgetting a
+   * count means folding again, so that following a file gives the same figures as opening it afterwards.
+   */
+  #forgetTexts(isKept: (item: Item) => boolean): void {
+    const opening = this.#openingItems ?? 0;
+    const leaves = (item: Item) => item.id >= opening && item.afterCompaction !== "stays" && !isKept(item);
+    if (this.#texts.forget(leaves)) this.#folded = null;
+  }
+}

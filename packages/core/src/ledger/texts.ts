@@ -1,0 +1,48 @@
+import { measureText, type Tokenizer } from "../estimate/estimator.ts";
+import type { Block } from "./events.ts";
+import type { Item } from "./item.ts";
+
+type Text = Pick<Block, "text" | "shared">;
+
+/**
+ * Holds items' texts until a real tokenizer needs them. Most of a long transcript has been compacted
+ * away by the time it is read to its end, and is then never tokenized.
+ */
+export class Texts {
+  tokenizer: Tokenizer | null = null;
+  readonly #uncounted = new Map<Item, Text>();
+  readonly #counted = new Map<Item, number>();
+
+  keep(item: Item, { text, shared }: Text): void {
+    if (text !== null) this.#uncounted.set(item, shared ? { text, shared } : { text });
+  }
+
+  /** Returns whether any count was forgotten. */
+  forget(matches: (item: Item) => boolean): boolean {
+    const counted = this.#counted.size;
+    for (const items of [this.#uncounted, this.#counted]) {
+      for (const item of items.keys()) if (matches(item)) items.delete(item);
+    }
+    return this.#counted.size < counted;
+  }
+
+  tokensOf(item: Item): number | null {
+    const text = this.#uncounted.get(item);
+    if (text && this.tokenizer) {
+      this.#counted.set(item, measureText(text, this.tokenizer));
+      this.#uncounted.delete(item);
+    }
+    return this.#counted.get(item) ?? null;
+  }
+
+  /** Counts about this many characters ahead of need. Returns whether more are waiting. */
+  countAhead(characters: number): boolean {
+    let left = characters;
+    for (const item of this.#uncounted.keys()) {
+      if (left <= 0) return this.tokenizer !== null;
+      this.tokensOf(item);
+      left -= item.characters ?? 0;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,21 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are what this file removes
+const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])/g;
+const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Text that cannot move a terminal's cursor, change its colours or reorder what is around it. */
+export function plainText(text: string): string {
+  return text.replace(ESCAPES, "").replace(CONTROLS, "");
+}
+
+const LABEL_LENGTH = 160;
+
+/** The start of a text, on one line. */
+export function labelOf(text: string): string {
+  const line = plainText(text.slice(0, LABEL_LENGTH * 2))
+    .replace(/\s+/g, " ")
+    .trim();
+  const label =
+    line.length > LABEL_LENGTH ? `${line.slice(0, LABEL_LENGTH).replace(/[\ud800-\udbff]$/, "")}…` : line;
+  // V8 keeps a whole string alive for as long as a slice of it lives. Joining and slicing again copies it.
+  return ` ${label}`.slice(1);
+}

@@ -1,0 +1,46 @@
+import type { Block, LedgerEvent, LimitHints, SessionFacts } from "@brimful/core";
+import type { AgentName } from "@brimful/protocol";
+import type { JsonObject } from "./json.ts";
+
+export type Emit = (event: LedgerEvent) => void;
+
+/** Takes a transcript's records in order. `index` numbers them from 0. */
+export type Reader = (record: JsonObject, index: number) => void;
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Earlier history that a transcript points to instead of repeating it. */
+export interface HistoryBase {
+  /** The end of the name of the file that holds it. */
+  fileSuffix: string;
+  includes(record: JsonObject): boolean;
+}
+
+/** Everything that Brimful knows about one agent. */
+export interface AgentFormat {
+  agent: AgentName;
+  /** The folders that the agent keeps its transcripts under. */
+  folders(env: Environment): string[];
+  /** How many folders deep below those a transcript may lie. */
+  depth: number;
+  /** Whether only this agent writes such a record. */
+  recognises(record: JsonObject): boolean;
+  createReader(emit: Emit): Reader;
+  /** The blocks in a record, whatever came before it, so that a body can be read from its line alone. */
+  blocksOf(record: JsonObject): Block[];
+  baseOf?(firstRecord: JsonObject): HistoryBase | null;
+  /** From the agent's settings and defaults. */
+  limitHints(facts: SessionFacts, env: Environment): LimitHints;
+}
+
+export function emitItems(emit: Emit, blocks: readonly Block[], record: number): void {
+  blocks.forEach((block, part) => {
+    emit({ type: "item", block, record, part });
+  });
+}
+
+/** Emits the facts that are stated. One that a record leaves out keeps its value. */
+export function emitFacts(emit: Emit, facts: Partial<SessionFacts>): void {
+  const stated = Object.entries(facts).filter(([, value]) => value !== null && value !== "");
+  emit({ type: "facts", facts: Object.fromEntries(stated) });
+}

@@ -1,0 +1,92 @@
+import { type Block, labelOf, type Media } from "@brimful/core";
+import { type JsonObject, stringOf } from "../json.ts";
+import { joinContent } from "./content.ts";
+
+export function userBlock(text: string): Block {
+  return { category: "userInput", label: labelOf(text), text, frame: "message" };
+}
+
+export function mediaBlock(media: Media): Block {
+  const size = media.type === "image" && media.size ? ` ${media.size.width}×${media.size.height}` : "";
+  const label = media.type === "pdf" ? `PDF, ${media.pages} pages` : `Image${size}`;
+  return { category: "userInput", label, text: null, media: [media], frame: "message" };
+}
+
+export function injectedBlock(group: string, text: string): Block {
+  const label = labelOf(text.slice(0, 1000).replace(/<\/?[\w -]+>/g, " ")) || group;
+  return { category: "injected", group, label, text, frame: "message" };
+}
+
+export function summaryBlock(text: string): Block {
+  return {
+    category: "compactionSummaries",
+    label: "Summary of the earlier conversation",
+    text,
+    frame: "message",
+  };
+}
+
+export function answerBlock(text: string): Block {
+  return { category: "answers", label: labelOf(text), text, frame: "answer" };
+}
+
+export function thinkingBlock(text: string | null, signature: unknown): Block {
+  const signatureLength = stringOf(signature)?.length ?? 0;
+  const label = text ? labelOf(text) : "Hidden thinking";
+  return { category: "thinking", label, text: text || null, signatureLength, frame: "thinking" };
+}
+
+/** A block of a type that no reader knows yet. */
+export function otherBlock(part: JsonObject): Block {
+  return { category: "other", label: labelOf(stringOf(part.type) ?? "Block"), text: null, guess: 50 };
+}
+
+/** The argument that says most about a call, by the names that the agents' tools use. */
+const TELLING_ARGUMENTS = [
+  "command",
+  "cmd",
+  "file_path",
+  "pattern",
+  "path",
+  "query",
+  "url",
+  "skill",
+  "description",
+];
+
+export function callLabel(input: JsonObject): string {
+  const telling = TELLING_ARGUMENTS.map((name) => input[name]).find(Boolean);
+  const value = Array.isArray(telling) ? telling.join(" ") : (telling ?? Object.values(input)[0]);
+  return labelOf(typeof value === "string" ? value : "");
+}
+
+export function callBlock(name: unknown, id: unknown, label: string, text: string): Block {
+  const group = labelOf(stringOf(name) ?? "Tool");
+  const callId = stringOf(id) ?? "";
+  return { category: "toolCalls", group, label: label || group, text, callId, frame: "toolCall" };
+}
+
+/** Claude is shown each argument as plain text in a wrapper of its own, not as JSON. */
+export function claudeCallBlock(name: unknown, id: unknown, input: JsonObject): Block {
+  const lines = Object.entries(input).map(
+    ([key, value]) => `${key}: ${stringOf(value) ?? JSON.stringify(value)}`,
+  );
+  const block = callBlock(name, id, callLabel(input), [stringOf(name), ...lines].join("\n"));
+  block.argumentCount = lines.length;
+  return block;
+}
+
+/** The ledger names an output after its call. */
+export function outputBlock(id: unknown, content: unknown, failed: boolean): Block {
+  const callId = stringOf(id) ?? "";
+  const label = "Tool output";
+  return {
+    category: "toolOutput",
+    label,
+    key: callId,
+    callId,
+    failed,
+    frame: "toolOutput",
+    ...joinContent(content),
+  };
+}

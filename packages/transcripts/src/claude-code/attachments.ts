@@ -1,0 +1,122 @@
+import { type Block, labelOf } from "@brimful/core";
+import { joinContent } from "../blocks/content.ts";
+import { injectedBlock } from "../blocks/conversation.ts";
+import {
+  type Entry,
+  findEntries,
+  invokedSkill,
+  listingBlocks,
+  listingOf,
+  type Placement,
+  under,
+} from "../blocks/instructions.ts";
+import { placeDeferredName } from "../blocks/tool-definitions.ts";
+import { type JsonObject, objectOf, objectsOf, stringOf, stringsOf } from "../json.ts";
+
+/** Shown to the user or kept for the agent's own use, and never sent. */
+const UNSENT = new Set([
+  "command_permissions",
+  "deferred_tools_record",
+  "hook_cancelled",
+  "hook_non_blocking_error",
+  "hook_permission_decision",
+  "hook_system_message",
+  "prompt_snapshot",
+  "session_context",
+  "structured_output",
+]);
+
+/** Older versions record an attachment's data and not the reminder around it. These are its usual tokens. */
+const WRAPPER_TOKENS = new Map([
+  ["task_reminder", 120],
+  ["todo_reminder", 110],
+  ["edited_text_file", 90],
+  ["file", 110],
+  ["auto_mode", 300],
+  ["plan_mode", 1000],
+]);
+const USUAL_WRAPPER_TOKENS = 40;
+
+function zip(names: unknown, texts: unknown): Entry[] {
+  const named = stringsOf(names);
+  return stringsOf(texts).map((text, index) => ({ name: named[index] ?? text, text }));
+}
+
+function named(list: unknown, nameField: string): Entry[] {
+  return objectsOf(list).map((entry) => ({
+    name: stringOf(entry[nameField]) ?? "",
+    text: (stringOf(entry.content) ?? "").trim(),
+  }));
+}
+
+const serverInstructions = (name: string): Placement => ({
+  category: "mcp",
+  group: labelOf(name),
+  label: "Instructions",
+});
+
+function listBlocks(data: JsonObject, rendered: string): Block[] | null {
+  const list = (entries: Entry[], title: string, place: (name: string) => Placement) =>
+    listingBlocks(listingOf(rendered, entries), title, place);
+  switch (data.type) {
+    case "instructions":
+      return list(named(data.files, "path"), "Rules", under("rules")).map((block) => ({
+        ...block,
+        key: `rules:${block.label}`,
+        afterCompaction: "returns",
+      }));
+    case "nested_memory":
+      return list(named([data.content], "path"), "Rules", under("rules"));
+    case "skill_listing": {
+      const { entries } = findEntries(
+        stringOf(data.content) ?? "",
+        /^- (\S+?)(?::\s|$).*(?:\n(?!- \S+(?::\s|$)).*)*/gm,
+      );
+      return list(entries, "Skill list", under("skills"));
+    }
+    case "invoked_skills":
+      return list(named(data.skills, "name"), "Skills", invokedSkill);
+    case "agent_listing_delta":
+      return list(zip(data.addedTypes, data.addedLines), "Subagent list", under("subagents"));
+    case "mcp_instructions_delta":
+      return list(zip(data.addedNames, data.addedBlocks), "Servers", serverInstructions);
+    case "deferred_tools_delta":
+      return list(zip(data.addedNames, data.addedLines), "List", placeDeferredName);
+    default:
+      return null;
+  }
+}
+
+/** The part of an older attachment's data that its reminder quotes. */
+function quotedText(data: JsonObject): string {
+  const file = stringOf(objectOf(objectOf(data.content).file).content);
+  if (file !== null) return file.replace(/^/gm, "10\t");
+  const tasks = objectsOf(data.content).map((task) => `#1. [${task.status}] ${task.subject ?? task.content}`);
+  const text = stringOf(data.snippet) ?? stringOf(data.text) ?? stringOf(data.content);
+  return text ?? [...stringsOf(data.content), ...tasks].join("\n");
+}
+
+function groupOf(type: string): string {
+  if (type.startsWith("hook_")) return "Hooks";
+  return /file|directory/.test(type) ? "Attached files" : "System reminders";
+}
+
+export function attachmentBlocks(record: JsonObject, promptBlocks: (prompt: string) => Block[]): Block[] {
+  const data = objectOf(record.attachment);
+  const type = stringOf(data.type) ?? "";
+  const parts = objectsOf(record.rendered).map((part) => joinContent(part.content));
+  if (parts.length === 0 && UNSENT.has(type)) return [];
+  const rendered = parts.map((part) => part.text).join("\n");
+  const list = listBlocks(data, rendered);
+  if (list) return list;
+  if (type === "queued_command") return promptBlocks(joinContent(data.prompt).text);
+
+  const text = parts.length > 0 ? rendered : quotedText(data);
+  if (text === "" && type === "hook_success") return [];
+  const block = injectedBlock(groupOf(type), text);
+  block.label = labelOf(stringOf(data.filename) ?? stringOf(data.hookName) ?? type.replaceAll("_", " "));
+  const media = parts.flatMap((part) => part.media ?? []);
+  if (media.length > 0) block.media = media;
+  if (parts.length === 0) block.guess = WRAPPER_TOKENS.get(type) ?? USUAL_WRAPPER_TOKENS;
+  return [{ ...block, text: text || null }];
+}

@@ -1,0 +1,100 @@
+import type { Block } from "@brimful/core";
+import { mediaOf, partsOf, textOf } from "../blocks/content.ts";
+import {
+  answerBlock,
+  claudeCallBlock,
+  injectedBlock,
+  mediaBlock,
+  otherBlock,
+  outputBlock,
+  summaryBlock,
+  thinkingBlock,
+  userBlock,
+} from "../blocks/conversation.ts";
+import { invokedSkill, promptBlocks } from "../blocks/instructions.ts";
+import { definitionBlock, placeTool } from "../blocks/tool-definitions.ts";
+import { type JsonObject, objectOf, objectsOf, stringOf } from "../json.ts";
+import { attachmentBlocks } from "./attachments.ts";
+
+/** Text that Claude Code puts in the user's mouth, by how it starts. */
+const INJECTED: readonly [RegExp, string][] = [
+  [/^\s*<system-reminder>/, "System reminders"],
+  [/^\s*(?:<(?:local-command|command|bash)-\w+>|Caveat: The messages below)/, "Commands"],
+  [/^\s*<ide_\w+>/, "Editor context"],
+  [/^\s*<(?:task-notification|teammate-message)\b/, "Agent messages"],
+  [/^\s*<[\w-]+-hook>/, "Hooks"],
+  [/^\[Request interrupted/, "Interruptions"],
+];
+
+/** For a deferred schema that the transcript does not record. */
+const USUAL_SCHEMA_TOKENS = 800;
+
+export function userTextBlocks(text: string, isMeta: boolean): Block[] {
+  const skill = isMeta ? /^Base directory for this skill: .*?([^\\/\n]+)$/m.exec(text)?.[1] : undefined;
+  if (skill !== undefined) return [{ ...invokedSkill(skill), text, frame: "message" }];
+  return text
+    .split(/(?=^<system-reminder>)|(?<=^<\/system-reminder>\n)/m)
+    .filter((piece) => piece.trim() !== "")
+    .map((piece) => {
+      const group = INJECTED.find(([start]) => start.test(piece))?.[1] ?? (isMeta ? "Agent notes" : null);
+      return group === null ? userBlock(piece) : injectedBlock(group, piece);
+    });
+}
+
+function resultBlocks(part: JsonObject): Block[] {
+  const loaded = objectsOf(part.content).flatMap((inner): Block[] => {
+    const name = inner.type === "tool_reference" ? stringOf(inner.tool_name) : null;
+    return name === null
+      ? []
+      : [{ ...placeTool(name), text: null, guess: USUAL_SCHEMA_TOKENS, key: `loaded:${name}` }];
+  });
+  return [outputBlock(part.tool_use_id, part.content, part.is_error === true), ...loaded];
+}
+
+function userBlocks(part: JsonObject, record: JsonObject): Block[] {
+  if (part.type === "tool_result") return resultBlocks(part);
+  const text = textOf(part);
+  if (text !== null)
+    return record.isCompactSummary ? [summaryBlock(text)] : userTextBlocks(text, !!record.isMeta);
+  const media = mediaOf(part);
+  return [media ? mediaBlock(media) : otherBlock(part)];
+}
+
+function assistantBlock(part: JsonObject): Block {
+  const type = stringOf(part.type) ?? "";
+  if (type === "text") return answerBlock(textOf(part) ?? "");
+  if (type.endsWith("thinking")) return thinkingBlock(stringOf(part.thinking), part.signature ?? part.data);
+  if (type.endsWith("tool_use")) return claudeCallBlock(part.name, part.id, objectOf(part.input));
+  // A server tool's result is encrypted.
+  if (type.endsWith("tool_result"))
+    return { ...outputBlock(part.tool_use_id, "", false), text: null, guess: 2000 };
+  return otherBlock(part);
+}
+
+/** A deferred schema is in every shape, but is sent only where a `tool_reference` loads it. */
+function shapeBlocks(shape: JsonObject): Block[] {
+  const prompt = partsOf(shape.system).flatMap((part) => promptBlocks(textOf(part) ?? ""));
+  const tools = objectsOf(shape.tools).map(({ name, description, input_schema, defer_loading }): Block => {
+    const block = definitionBlock(stringOf(name) ?? "Tool", { name, description, input_schema });
+    return defer_loading ? { ...block, key: `loaded:${name}` } : { ...block, afterCompaction: "stays" };
+  });
+  return [...prompt.map((block, index) => ({ ...block, key: `prompt:${index}` })), ...tools];
+}
+
+/** Only `message.content` is sent: `toolUseResult`, `progress` and `api-request-blob` repeat it. */
+export function blocksOf(record: JsonObject): Block[] {
+  switch (record.type) {
+    case "user":
+      return partsOf(objectOf(record.message).content).flatMap((part) => userBlocks(part, record));
+    case "assistant":
+      return partsOf(objectOf(record.message).content).map(assistantBlock);
+    case "attachment":
+      return attachmentBlocks(record, (prompt) => userTextBlocks(prompt, false));
+    case "system":
+      return record.subtype === "local_command" ? userTextBlocks(stringOf(record.content) ?? "", true) : [];
+    case "api-request-shape":
+      return shapeBlocks(objectOf(record.shape));
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,18 @@
+import { join } from "node:path";
+import type { AgentFormat } from "../agent-format.ts";
+import { blocksOf } from "./blocks.ts";
+import { configFolder, limitHints } from "./limits.ts";
+import { createReader } from "./reader.ts";
+
+export const claudeCode: AgentFormat = {
+  agent: "claude-code",
+  folders: (env) => [join(configFolder(env), "projects")],
+  // <project>/<session>/subagents/agent-*.jsonl, and a workflow's agents two folders further down
+  depth: 5,
+  recognises: (record) =>
+    typeof record.type === "string" &&
+    (typeof record.sessionId === "string" || (typeof record.uuid === "string" && "parentUuid" in record)),
+  createReader,
+  blocksOf,
+  limitHints,
+};

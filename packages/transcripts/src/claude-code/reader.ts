@@ -1,0 +1,194 @@
+import { type Block, labelOf, type Selection, type Usage } from "@brimful/core";
+import { type Emit, emitFacts, emitItems, type Reader } from "../agent-format.ts";
+import { countOf, type JsonObject, objectOf, stringOf, stringsOf, timeOf } from "../json.ts";
+import { blocksOf } from "./blocks.ts";
+import { statedLimits } from "./limits.ts";
+import { Shapes } from "./shapes.ts";
+import { LineTree } from "./tree.ts";
+import { usageOf } from "./usage.ts";
+
+/** Records that say nothing about the context. */
+const IGNORED = new Set([
+  "agent-color",
+  "agent-name",
+  "agent-setting",
+  "api-request-blob",
+  "api-request-route",
+  "atis-latch",
+  "bridge-session",
+  "cost-state",
+  "file-history-delta",
+  "file-history-snapshot",
+  "last-prompt",
+  "mode",
+  "permission-mode",
+  "pr-link",
+  "progress",
+  "queue-operation",
+  "summary",
+  "system",
+  "tag",
+  "tools-used",
+  "worktree-state",
+]);
+
+class ClaudeReader {
+  #tree = new LineTree();
+  #shapes: Shapes;
+  /** Whether the thread being read is a subagent's; null before the first line of the tree. */
+  #isSidechain: boolean | null = null;
+  #response: { id: unknown; usage: Usage | null } | null = null;
+  #model: string | null = null;
+  #statedWindow: number | null = null;
+  #lastTime: unknown;
+  #branch: unknown;
+  #hasCustomTitle = false;
+
+  constructor(private readonly emit: Emit) {
+    this.#shapes = new Shapes(emit);
+  }
+
+  read(record: JsonObject, index: number): void {
+    const uuid = stringOf(record.uuid);
+    if (uuid === null) this.#readBookkeeping(record, index);
+    else if (this.#isOwnThread(record) && this.#tree.recordOf(uuid) === undefined)
+      this.#readLine(record, uuid, index);
+  }
+
+  /** A file is a subagent's own session for as long as it holds only sidechain lines. */
+  #isOwnThread(record: JsonObject): boolean {
+    const isSidechain = record.isSidechain === true;
+    if (this.#isSidechain === isSidechain) return true;
+    if (this.#isSidechain === false) return false;
+    if (this.#isSidechain) this.#rewind(-1);
+    this.#isSidechain = isSidechain;
+    this.#tree = new LineTree();
+    const sessionId = stringOf(record.sessionId);
+    const id = isSidechain ? stringOf(record.agentId) : sessionId;
+    this.emit({
+      type: "facts",
+      facts: { id, parentId: isSidechain ? sessionId : null, isSubagent: isSidechain },
+    });
+    emitFacts(this.emit, { cwd: stringOf(record.cwd), agentVersion: stringOf(record.version) });
+    if (typeof record.parentUuid === "string") this.emit({ type: "gap" });
+    return true;
+  }
+
+  #readBookkeeping(record: JsonObject, index: number): void {
+    if (record.type === "api-request-shape") this.#shapes.define(record.shapeHash, blocksOf(record), index);
+    else if (record.type === "api-request") this.#shapes.request(record.id, record.shapeHash);
+    else if (record.type === "custom-title" || record.type === "ai-title") this.#readTitle(record);
+    else if (!IGNORED.has(record.type as string)) this.emit({ type: "unknownRecord" });
+  }
+
+  #readTitle(record: JsonObject): void {
+    const custom = stringOf(record.customTitle);
+    this.#hasCustomTitle ||= custom !== null;
+    const title = this.#hasCustomTitle ? custom : stringOf(record.aiTitle);
+    emitFacts(this.emit, { title: title && labelOf(title) });
+  }
+
+  #readLine(record: JsonObject, uuid: string, index: number): void {
+    const message = objectOf(record.message);
+    const isSynthetic = message.model === "<synthetic>";
+    const blocks = isSynthetic ? [] : blocksOf(record);
+    const isBoundary = record.subtype === "compact_boundary" || record.subtype === "microcompact_boundary";
+    // A compaction whose logical parent is missing still follows on from what came before it.
+    const parent =
+      stringOf(record.parentUuid) ?? (isBoundary ? (stringOf(record.logicalParentUuid) ?? "") : null);
+    const isAssistant = record.type === "assistant";
+    if (blocks.length === 0 && !isBoundary && !isAssistant) {
+      this.#tree.pass(uuid, parent, index);
+      if (record.subtype === "turn_duration") this.#setWorking(false);
+      if (record.type !== "attachment" && record.type !== "user") this.#readBookkeeping(record, index);
+      return;
+    }
+
+    const id = message.id ?? record.requestId ?? uuid;
+    const isResponse = isAssistant && !isSynthetic && id !== this.#response?.id;
+    const isPrompt =
+      record.type === "user" && !record.isMeta && !blocks.some((block) => block.callId !== undefined);
+    const rewindTo = this.#tree.enter(uuid, parent, index, isResponse || isPrompt || isBoundary);
+    if (rewindTo !== null) this.#rewind(rewindTo);
+    if (isBoundary) this.#readBoundary(record);
+    if (isPrompt) this.emit({ type: "turn" });
+    if (isResponse) this.#startResponse(record, id);
+    emitItems(this.emit, blocks, index);
+    if (isAssistant && !isSynthetic) this.#readUsage(record);
+    this.#readFacts(record, blocks);
+    this.#lastTime = record.timestamp;
+  }
+
+  #rewind(toRecord: number): void {
+    this.emit({ type: "rewind", toRecord });
+    this.#shapes.rewind();
+  }
+
+  #startResponse(record: JsonObject, id: unknown): void {
+    const model = stringOf(objectOf(record.message).model);
+    if (model !== this.#model) {
+      this.#model = model;
+      this.emit({ type: "facts", facts: { model } });
+    }
+    if (record.effort) emitFacts(this.emit, { thinkingLevel: stringOf(record.effort) });
+    this.#shapes.respond(record.requestRef);
+    this.#response = { id, usage: null };
+    this.emit({ type: "response", model, startedAt: timeOf(this.#lastTime) });
+  }
+
+  #readUsage(record: JsonObject): void {
+    const usage = usageOf(objectOf(record.message), this.#response?.usage ?? null);
+    if (!usage || !this.#response) return;
+    this.#response.usage = usage;
+    this.emit({ type: "usage", usage, endedAt: timeOf(record.timestamp) });
+    if (usage.inputTokens > (this.#statedWindow ?? Number.POSITIVE_INFINITY)) {
+      this.#statedWindow = null;
+      this.emit({ type: "facts", facts: { window: null } });
+    }
+  }
+
+  #readBoundary(record: JsonObject): void {
+    const records = (uuids: unknown) => stringsOf(uuids).flatMap((uuid) => this.#tree.recordOf(uuid) ?? []);
+    if (record.subtype === "microcompact_boundary") {
+      const { compactedToolIds, clearedAttachmentUUIDs } = objectOf(record.microcompactMetadata);
+      const selection = { keys: stringsOf(compactedToolIds), records: records(clearedAttachmentUUIDs) };
+      this.emit({ type: "removal", selection });
+      return;
+    }
+    const { trigger, preTokens, preservedMessages, preservedSegment } = objectOf(record.compactMetadata);
+    const kept: Selection = { records: records(objectOf(preservedMessages).uuids) };
+    const { headUuid, tailUuid } = objectOf(preservedSegment);
+    const [head, tail] = records([headUuid, tailUuid]);
+    if (kept.records?.length === 0 && head !== undefined && tail !== undefined) {
+      kept.records = Array.from({ length: Math.max(0, tail - head + 1) }, (_, offset) => head + offset);
+    }
+    this.emit({ type: "compaction", kept, at: timeOf(record.timestamp) });
+    if (trigger === "auto") emitFacts(this.emit, { autoCompactedAt: countOf(preTokens) });
+  }
+
+  #readFacts(record: JsonObject, blocks: readonly Block[]): void {
+    if (record.gitBranch !== this.#branch) emitFacts(this.emit, { gitBranch: stringOf(record.gitBranch) });
+    this.#branch = record.gitBranch;
+    if (record.type === "assistant") {
+      const stop = objectOf(record.message).stop_reason;
+      this.#setWorking(stop ? stop === "tool_use" : blocks.at(-1)?.category !== "answers");
+    }
+    for (const { category, group, key, text } of blocks) {
+      if (key?.startsWith("loaded:")) this.#shapes.load(key);
+      if (category === "userInput" || group === "Interruptions") this.#setWorking(category === "userInput");
+      const limits = category === "injected" && text !== null ? statedLimits(text) : null;
+      if (!limits) continue;
+      this.#statedWindow = limits.window;
+      this.emit({ type: "facts", facts: limits });
+    }
+  }
+
+  #setWorking(isWorking: boolean): void {
+    this.emit({ type: "facts", facts: { isWorking } });
+  }
+}
+
+export function createReader(emit: Emit): Reader {
+  const reader = new ClaudeReader(emit);
+  return (record, index) => reader.read(record, index);
+}

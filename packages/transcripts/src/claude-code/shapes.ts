@@ -1,0 +1,64 @@
+import type { Block } from "@brimful/core";
+import type { Emit } from "../agent-format.ts";
+
+interface Shape {
+  record: number;
+  blocks: Block[];
+}
+
+/** Keeps the system prompt and the tool schemas in step with the shape that each request names. */
+export class Shapes {
+  readonly #byHash = new Map<unknown, Shape>();
+  readonly #hashByRequest = new Map<unknown, unknown>();
+  #latestHash: unknown;
+  #applied: Shape | null = null;
+  /** The text in context under each key; null where a rewind has made that uncertain. */
+  readonly #texts = new Map<string, string | null>();
+  /** Deferred tools that were loaded, and whose schemas are still only guessed. */
+  readonly #awaited = new Set<string>();
+
+  constructor(private readonly emit: Emit) {}
+
+  define(hash: unknown, blocks: Block[], record: number): void {
+    if (!this.#byHash.has(hash)) this.#byHash.set(hash, { record, blocks });
+  }
+
+  /** The first request's shape applies at once, so that the meter has it while the model answers. */
+  request(id: unknown, hash: unknown): void {
+    this.#hashByRequest.set(id, hash);
+    this.#latestHash = hash;
+    if (this.#applied === null) this.respond(id);
+  }
+
+  load(key: string): void {
+    this.#awaited.add(key);
+  }
+
+  rewind(): void {
+    this.#applied = null;
+    for (const key of this.#texts.keys()) this.#texts.set(key, null);
+  }
+
+  respond(requestId: unknown): void {
+    const shape = this.#byHash.get(this.#hashByRequest.get(requestId) ?? this.#latestHash);
+    if (shape && (shape !== this.#applied || this.#awaited.size > 0)) this.#apply(shape);
+    this.#awaited.clear();
+  }
+
+  #apply(shape: Shape): void {
+    const standing = new Map(
+      shape.blocks.flatMap(({ key, text, afterCompaction }) => (key && afterCompaction ? [[key, text]] : [])),
+    );
+    const isNew = ({ key = "", text }: Block) =>
+      standing.has(key) ? this.#texts.get(key) !== text : this.#awaited.has(key);
+    const gone = [...this.#texts.keys()].filter((key) => !standing.has(key));
+    const keys = [...gone, ...shape.blocks.filter(isNew).flatMap((block) => block.key ?? [])];
+    this.emit({ type: "removal", selection: { keys } });
+    shape.blocks.forEach((block, part) => {
+      if (isNew(block)) this.emit({ type: "item", block, record: shape.record, part });
+    });
+    this.#texts.clear();
+    for (const [key, text] of standing) this.#texts.set(key, text);
+    this.#applied = shape;
+  }
+}

@@ -1,0 +1,139 @@
+import { type Block, labelOf } from "@brimful/core";
+import { joinContent, mediaOf, partsOf, textOf } from "../blocks/content.ts";
+import {
+  answerBlock,
+  callBlock,
+  callLabel,
+  injectedBlock,
+  mediaBlock,
+  otherBlock,
+  outputBlock,
+  summaryBlock,
+  thinkingBlock,
+} from "../blocks/conversation.ts";
+import { isObject, type JsonObject, objectOf, objectsOf, stringOf, stringsOf } from "../json.ts";
+import { baseBlocks, contextBlocks, returning } from "./context-blocks.ts";
+import { toolListBlocks } from "./tool-blocks.ts";
+
+/** Usual sizes of what is sent encrypted or not recorded at all. */
+const GUESSES = { summary: 1500, webSearch: 3000, agentMessage: 200 };
+
+/** Base64 of text, at four bytes a token. */
+const ENCRYPTED_CHARACTERS_PER_TOKEN = 5.3;
+
+function guessOf(encrypted: unknown, least: number): number {
+  return Math.max(least, Math.round((stringOf(encrypted)?.length ?? 0) / ENCRYPTED_CHARACTERS_PER_TOKEN));
+}
+
+function messageBlocks(item: JsonObject): Block[] {
+  if (item.role === "assistant") return [answerBlock(joinContent(item.content).text)];
+  const kinds = stringsOf(objectOf(item.internal_chat_message_metadata_passthrough).content_item_kinds);
+  return partsOf(item.content).flatMap((part, index) => {
+    const text = textOf(part);
+    if (text !== null) return contextBlocks(text, item.role, kinds[index]);
+    const media = mediaOf(part);
+    return media ? mediaBlock(media) : otherBlock(part);
+  });
+}
+
+function argumentsOf(text: string): JsonObject {
+  try {
+    return objectOf(JSON.parse(text));
+  } catch {
+    return { text };
+  }
+}
+
+/** `exec` takes a script, which mostly wraps one shell command; `apply_patch` takes a patch. */
+function scriptLabel(script: string): string {
+  const command = /\bcmd"?: ?"((?:[^"\\]|\\.){1,400})/
+    .exec(script)?.[1]
+    ?.replace(/\\[nt]/g, " ")
+    .replace(/\\(.)/g, "$1");
+  return labelOf(command ?? /\*\*\* \w+ File: ([^\n\\]+)/.exec(script)?.[1] ?? script);
+}
+
+function toolCallBlock(item: JsonObject): Block {
+  const namespace = stringOf(item.namespace)?.replace(/__$/, "");
+  const own = stringOf(item.name) ?? String(item.type).replace(/_call$/, "");
+  const name = namespace?.startsWith("mcp__") ? `${namespace}__${own}` : own;
+  const script = stringOf(item.input);
+  if (script !== null) return callBlock(name, item.call_id, scriptLabel(script), `${own}\n${script}`);
+  const input = item.arguments ?? item.action ?? {};
+  const text = stringOf(input) ?? JSON.stringify(input);
+  return callBlock(
+    name,
+    item.call_id,
+    callLabel(isObject(input) ? input : argumentsOf(text)),
+    `${own}\n${text}`,
+  );
+}
+
+function toolOutputBlock({ call_id, output }: JsonObject): Block {
+  const block = outputBlock(call_id, isObject(output) ? output.content : output, false);
+  block.failed = /^(?:Script failed|Process exited with code [1-9]|Exit code: [1-9])/m.test(
+    block.text?.slice(0, 200) ?? "",
+  );
+  return block;
+}
+
+function itemBlocks(item: JsonObject): Block[] {
+  switch (item.type) {
+    case "message":
+      return messageBlocks(item);
+    case "reasoning":
+      return [thinkingBlock(joinContent(item.content ?? item.summary).text, item.encrypted_content)];
+    case "function_call":
+    case "custom_tool_call":
+    case "local_shell_call":
+    case "tool_search_call":
+      return [toolCallBlock(item)];
+    case "function_call_output":
+    case "custom_tool_call_output":
+      return [toolOutputBlock(item)];
+    case "web_search_call": {
+      const callId = stringOf(item.id) ?? "search";
+      const results = { ...outputBlock(callId, "", false), text: null, guess: GUESSES.webSearch };
+      return [toolCallBlock({ ...item, call_id: callId }), results];
+    }
+    case "tool_search_output":
+      return [outputBlock(item.call_id, "", false), ...toolListBlocks(item.tools, "builtIn", () => true)];
+    case "additional_tools":
+      return returning(toolListBlocks(item.tools, "builtIn", (tool) => !tool.defer_loading));
+    case "agent_message": {
+      const block = injectedBlock("Agent messages", joinContent(item.content).text);
+      const sealed = partsOf(item.content).find((part) => "encrypted_content" in part);
+      return [sealed ? { ...block, guess: guessOf(sealed.encrypted_content, GUESSES.agentMessage) } : block];
+    }
+    case "compaction":
+    case "compaction_summary": {
+      const guess = guessOf(item.encrypted_content, GUESSES.summary);
+      return [{ ...summaryBlock(""), label: "Encrypted summary", text: null, guess }];
+    }
+    case "ghost_snapshot":
+      return [];
+    default:
+      return [otherBlock(item)];
+  }
+}
+
+/** `event_msg`, `turn_context` and `world_state` only repeat what `response_item` holds. */
+export function blocksOf(record: JsonObject): Block[] {
+  const payload = objectOf(record.payload);
+  switch (record.type) {
+    case "response_item":
+      return itemBlocks(payload);
+    case "session_meta": {
+      const base = stringOf(objectOf(payload.base_instructions).text) ?? "";
+      const tools = toolListBlocks(payload.dynamic_tools, "sdk", (tool) => !tool.deferLoading);
+      return [...baseBlocks(base), ...tools.map((block): Block => ({ ...block, afterCompaction: "stays" }))];
+    }
+    case "compacted":
+      if (!Array.isArray(payload.replacement_history)) return [summaryBlock(stringOf(payload.message) ?? "")];
+      return objectsOf(payload.replacement_history)
+        .flatMap(itemBlocks)
+        .map((block) => ({ ...block, isCopy: true }));
+    default:
+      return [];
+  }
+}

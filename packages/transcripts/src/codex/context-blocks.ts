@@ -1,0 +1,71 @@
+import { type Block, labelOf } from "@brimful/core";
+import { injectedBlock, summaryBlock, userBlock } from "../blocks/conversation.ts";
+import { findEntries, invokedSkill, listingBlocks, promptBlocks, under } from "../blocks/instructions.ts";
+import { placeDeferredName } from "../blocks/tool-definitions.ts";
+
+/** Codex writes its opening messages again after a compaction. */
+export function returning(blocks: Block[]): Block[] {
+  return blocks.map((block) => ({
+    ...block,
+    key: `${block.category}:${block.group}:${block.label}`,
+    afterCompaction: "returns",
+  }));
+}
+
+export function baseBlocks(text: string): Block[] {
+  return promptBlocks(text).map((block) => ({ ...block, key: "base" }));
+}
+
+/** Tags that Codex puts in the user's mouth, and the row that each goes under. */
+const INJECTED_TAGS = new Map([
+  ["environment_context", "Environment"],
+  ["recommended_plugins", "Environment"],
+  ["subagent_notification", "Agent messages"],
+  ["turn_aborted", "Interruptions"],
+  ["user_action", "Commands"],
+  ["user_shell_command", "Commands"],
+  ["image", "Attached files"],
+  ["/image", "Attached files"],
+]);
+
+function titleOf(tag: string | undefined): string {
+  const words = (tag ?? "developer").replace(/[_-]/g, " ");
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+function skillListBlocks(text: string): Block[] {
+  const start = Math.max(0, text.indexOf("### Available skills"));
+  const end = text.indexOf("\n###", start + 1);
+  const list = text.slice(start, end === -1 ? undefined : end);
+  const { entries, heading } = findEntries(list, /^- (\S+): .*\n/gm);
+  const rest = text.slice(0, start) + heading + text.slice(start + list.length);
+  return listingBlocks({ entries, heading: rest }, "Skill list", under("skills"));
+}
+
+/** A user or developer message's text. `kind` is the label that current versions give it. */
+export function contextBlocks(text: string, role: unknown, kind: string | undefined): Block[] {
+  if (kind === "user.text") return [userBlock(text)];
+  if (kind === "model.base_instructions") return baseBlocks(text);
+  if (kind === "compaction.summary" || text.startsWith("Another language model started to solve")) {
+    return [summaryBlock(text)];
+  }
+  const tag = /^\s*<(\/?[a-z][\w-]{0,40})[ >]/.exec(text)?.[1];
+  const rules = /^# AGENTS\.md instructions(?: for (.+))?/.exec(text);
+  if (rules || tag === "user_instructions") {
+    return returning([{ ...under("rules")(rules?.[1] ? `${rules[1]}/AGENTS.md` : "AGENTS.md"), text }]);
+  }
+  if (tag === "skills_instructions") return returning(skillListBlocks(text));
+  if (tag === "skill") return [{ ...invokedSkill(/<name>(.*?)<\/name>/.exec(text)?.[1] ?? "Skill"), text }];
+  if (tag === "tools" && role !== "user") {
+    return returning(listingBlocks(findEntries(text, /^- (\S+): .*\n/gm), "List", placeDeferredName));
+  }
+  const group =
+    INJECTED_TAGS.get(tag ?? "") ?? (kind && kind !== "unknown" && role === "user" ? "Agent notes" : null);
+  if (group !== null) {
+    const block = injectedBlock(group, text);
+    return group === "Environment" ? returning([{ ...block, label: titleOf(tag) }]) : [block];
+  }
+  if (role === "user") return [userBlock(text)];
+  const block: Block = { category: "systemPrompt", label: labelOf(titleOf(tag)), text };
+  return tag === "model_switch" ? [block] : returning([block]);
+}

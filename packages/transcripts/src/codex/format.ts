@@ -1,0 +1,45 @@
+import { join } from "node:path";
+import { parse } from "smol-toml";
+import type { AgentFormat, Environment } from "../agent-format.ts";
+import { agentFolder, readSettings } from "../agent-settings.ts";
+import { countOf, isObject, objectOf, stringOf } from "../json.ts";
+import { blocksOf } from "./blocks.ts";
+import { createReader } from "./reader.ts";
+
+const RECORD_TYPES = new Set(["session_meta", "response_item", "event_msg", "turn_context", "compacted"]);
+
+const USUAL_WINDOW = 258_400;
+
+/** Codex has been seen to compact with between 4% and 13% of its window left. */
+const USUAL_RESERVE_SHARE = 0.1;
+
+const codexHome = (env: Environment) => agentFolder(env, "CODEX_HOME", ".codex");
+
+export const codex: AgentFormat = {
+  agent: "codex",
+  folders: (env) => [join(codexHome(env), "sessions")],
+  // <year>/<month>/<day>/rollout-*.jsonl
+  depth: 3,
+  recognises: (record) => RECORD_TYPES.has(record.type as string) && isObject(record.payload),
+  createReader,
+  blocksOf,
+  baseOf(first) {
+    const base = objectOf(objectOf(first.payload).history_base);
+    const [id, end] = [stringOf(base.thread_id), countOf(base.end_ordinal_exclusive)];
+    if (id === null || end === null) return null;
+    return { fileSuffix: `${id}.jsonl`, includes: (record) => (countOf(record.ordinal) ?? 0) < end };
+  },
+  limitHints(_facts, env) {
+    const limit = countOf(
+      readSettings(join(codexHome(env), "config.toml"), parse).model_auto_compact_token_limit,
+    );
+    const usualReserve = (window: number) => window * USUAL_RESERVE_SHARE;
+    return {
+      usualWindows: [USUAL_WINDOW, 950_000],
+      defaultWindow: USUAL_WINDOW,
+      // The setting can only bring compaction forward.
+      agentReserve: limit ? (window) => Math.max(window - limit, usualReserve(window)) : undefined,
+      usualReserve,
+    };
+  },
+};

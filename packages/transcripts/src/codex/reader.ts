@@ -1,0 +1,203 @@
+import { type Block, isWrittenByModel, labelOf, type Usage } from "@brimful/core";
+import { type Emit, emitFacts, type Reader } from "../agent-format.ts";
+import { countOf, isObject, type JsonObject, objectOf, stringOf, timeOf } from "../json.ts";
+import { blocksOf } from "./blocks.ts";
+
+const IGNORED = new Set(["world_state", "token_usage_record", "inter_agent_communication_metadata"]);
+
+/** `input_tokens` already includes the cached ones. */
+function usageOf(last: JsonObject): Usage {
+  return {
+    inputTokens: countOf(last.input_tokens) ?? 0,
+    cacheReadTokens: countOf(last.cached_input_tokens) ?? 0,
+    cacheWriteTokens: countOf(last.cache_write_input_tokens) ?? 0,
+    longCacheWriteTokens: null,
+    outputTokens: countOf(last.output_tokens) ?? 0,
+    isOutputExact: true,
+    thinkingTokens: countOf(last.reasoning_output_tokens),
+    cost: null,
+  };
+}
+
+class CodexReader {
+  /** This thread and those that it was forked from. */
+  readonly #threads = new Set<unknown>();
+  #baseText = "";
+  #model: string | null = null;
+  /** The latest response, until its usage closes it. Tool output is often written before that usage. */
+  #response: { hasUsage: boolean; isFollowed: boolean } | null = null;
+  #lastTotal: unknown;
+  #lastSize: number | null = null;
+  #lastInputTime: unknown;
+  #lastOutputTime: unknown;
+  #isReviewing = false;
+  /** What has happened in the running turn. A manual compaction is a turn with no prompt. */
+  #turn: "empty" | "prompted" | "compacted" = "empty";
+  /** For each prompt, the record before its turn began. */
+  #turnStarts: number[] = [];
+  #beforeTurn = -1;
+  /** The keys of the messages before the first request. */
+  readonly #opening: string[] = [];
+
+  constructor(private readonly emit: Emit) {}
+
+  read(record: JsonObject, index: number): void {
+    const payload = objectOf(record.payload);
+    if (record.type === "response_item") this.#readItem(record, index);
+    else if (record.type === "event_msg") this.#readEvent(payload, record.timestamp, index);
+    else if (record.type === "turn_context") this.#readSettings(payload);
+    else if (record.type === "session_meta") this.#readMeta(record, index);
+    else if (record.type === "compacted") this.#readCompaction(record, index);
+    else if (!IGNORED.has(record.type as string)) this.emit({ type: "unknownRecord" });
+  }
+
+  /** A thread's header is repeated when it is resumed, and a fork replays its parent's. */
+  #readMeta(record: JsonObject, index: number): void {
+    const meta = objectOf(record.payload);
+    const isKnown = this.#threads.has(meta.id);
+    this.#threads.add(meta.id).add(meta.forked_from_id);
+    if (isKnown) return;
+    const continues = isObject(meta.history_base);
+    if (continues && index === 0) this.emit({ type: "gap" });
+    if (!continues) this.#restart();
+    const subagent = objectOf(meta.source).subagent;
+    const parentId = stringOf(objectOf(objectOf(subagent).thread_spawn).parent_thread_id);
+    this.emit({
+      type: "facts",
+      facts: { id: stringOf(meta.id), isSubagent: subagent !== undefined, parentId },
+    });
+    emitFacts(this.emit, {
+      cwd: stringOf(meta.cwd),
+      agentVersion: stringOf(meta.cli_version),
+      provider: stringOf(meta.model_provider),
+      gitBranch: stringOf(objectOf(meta.git).branch),
+    });
+    if (!continues || index === 0) this.#emitBlocks(blocksOf(record), index);
+  }
+
+  #restart(): void {
+    this.emit({ type: "rewind", toRecord: -1 });
+    this.#baseText = "";
+    this.#lastTotal = undefined;
+    this.#response = null;
+    this.#turnStarts = [];
+  }
+
+  #readSettings({ model, effort, reasoning_effort }: JsonObject): void {
+    if (this.#isReviewing) return;
+    this.#model = stringOf(model) ?? this.#model;
+    emitFacts(this.emit, { model: this.#model, thinkingLevel: stringOf(effort ?? reasoning_effort) });
+  }
+
+  #readEvent(event: JsonObject, time: unknown, index: number): void {
+    switch (event.type) {
+      case "token_count":
+        if (!this.#isReviewing) this.#readUsage(objectOf(event.info), time);
+        break;
+      case "task_started":
+        this.#turn = "empty";
+        this.#beforeTurn = index - 1;
+        emitFacts(this.emit, {
+          isWorking: true,
+          window: this.#isReviewing ? null : countOf(event.model_context_window) || null,
+        });
+        break;
+      case "task_complete":
+      case "turn_aborted":
+        this.#isReviewing = false;
+        emitFacts(this.emit, { isWorking: false });
+        break;
+      case "entered_review_mode":
+      case "exited_review_mode":
+        this.#isReviewing = event.type === "entered_review_mode";
+        break;
+      case "thread_name_updated":
+        emitFacts(this.emit, { title: labelOf(stringOf(event.thread_name) ?? "") });
+        break;
+      case "thread_rolled_back": {
+        const turns = Math.min(countOf(event.num_turns) ?? 0, this.#turnStarts.length);
+        const [toRecord] = this.#turnStarts.splice(this.#turnStarts.length - turns);
+        if (toRecord !== undefined) this.emit({ type: "rewind", toRecord });
+        this.#response = null;
+      }
+    }
+  }
+
+  #readUsage(info: JsonObject, time: unknown): void {
+    const usage = usageOf(objectOf(info.last_token_usage));
+    const total = objectOf(info.total_token_usage).total_tokens;
+    if (usage.inputTokens === 0 || (total !== undefined && total === this.#lastTotal)) return;
+    this.#lastTotal = total;
+    this.#lastSize = usage.inputTokens + usage.outputTokens;
+    // Early versions wrote the usage first, and the response's items after it.
+    const isFirst = this.#response === null || this.#response.hasUsage;
+    if (isFirst) this.#startResponse();
+    this.#response = isFirst ? { hasUsage: true, isFollowed: false } : null;
+    this.emit({ type: "usage", usage, endedAt: timeOf(isFirst ? time : this.#lastOutputTime) });
+    emitFacts(this.emit, { window: countOf(info.model_context_window) || null });
+  }
+
+  #startResponse(): void {
+    this.#response = { hasUsage: false, isFollowed: false };
+    this.emit({ type: "response", model: this.#model, startedAt: timeOf(this.#lastInputTime) });
+  }
+
+  #readItem(record: JsonObject, index: number): void {
+    const blocks = blocksOf(record);
+    const [first] = blocks;
+    // A review runs in another thread. Only the note of its result enters this one.
+    if (!first || (this.#isReviewing && first.group !== "Commands")) return;
+    if (isWrittenByModel(first)) {
+      if (this.#response === null || this.#response.isFollowed) this.#startResponse();
+      this.#lastOutputTime = record.timestamp;
+    } else {
+      if (this.#response) this.#response.isFollowed = true;
+      this.#lastInputTime = record.timestamp;
+    }
+    if (blocks.some((block) => block.category === "userInput")) this.#readPrompt(index);
+    this.#emitBlocks(blocks, index);
+  }
+
+  #readPrompt(index: number): void {
+    if (this.#turn === "compacted") emitFacts(this.emit, { autoCompactedAt: this.#lastSize });
+    const isFirstOfTurn = this.#turn !== "prompted" && this.#turnStarts.length > 0;
+    this.#turnStarts.push(isFirstOfTurn ? this.#beforeTurn : index - 1);
+    this.#turn = "prompted";
+    this.#response = null;
+    this.emit({ type: "turn" });
+  }
+
+  #readCompaction(record: JsonObject, index: number): void {
+    // Without a replacement history, the opening messages stay and are not written again.
+    const keys = Array.isArray(objectOf(record.payload).replacement_history) ? [] : this.#opening;
+    this.emit({ type: "compaction", kept: { keys }, at: timeOf(record.timestamp) });
+    if (this.#turn === "prompted") emitFacts(this.emit, { autoCompactedAt: this.#lastSize });
+    else this.#turn = "compacted";
+    this.#response = null;
+    this.#emitBlocks(blocksOf(record), index);
+  }
+
+  /** Current models repeat the base instructions as a message. They are sent once. */
+  #emitBlocks(blocks: readonly Block[], record: number): void {
+    const base = blocks.flatMap((block) => (block.key === "base" ? block.text : [])).join("");
+    const isNewBase = base !== "" && base !== this.#baseText;
+    if (isNewBase) {
+      this.#baseText = base;
+      this.emit({ type: "removal", selection: { keys: ["base"] } });
+    }
+    blocks.forEach((block, part) => {
+      if (
+        block.key === "base" ? !isNewBase : block.category === "systemPrompt" && block.text === this.#baseText
+      )
+        return;
+      if (block.key && block.afterCompaction === "returns" && this.#lastTotal === undefined)
+        this.#opening.push(block.key);
+      this.emit({ type: "item", block, record, part });
+    });
+  }
+}
+
+export function createReader(emit: Emit): Reader {
+  const reader = new CodexReader(emit);
+  return (record, index) => reader.read(record, index);
+}

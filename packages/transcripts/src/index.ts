@@ -1,0 +1,10 @@
+export type { AgentFormat, Environment } from "./agent-format.ts";
+export { homeOf } from "./agent-settings.ts";
+export { asSession, type FoundFile, findFiles, newestSession, sessionsWithId } from "./discovery/find.ts";
+export { watchTranscripts } from "./discovery/watch.ts";
+export { followFile } from "./file/follow.ts";
+export { MissingFileError } from "./file/open-file.ts";
+export { peekHead, peekTranscript } from "./file/peek.ts";
+export { TranscriptFile } from "./file/transcript-file.ts";
+export { type KnownLimits, Transcript, TranscriptError } from "./transcript.ts";
+export { sourceOfRecords, type TranscriptSource } from "./transcript-source.ts";

@@ -1,0 +1,37 @@
+/** Transcripts are undocumented and change, so a field of the wrong type reads as a missing one. */
+export type JsonObject = { readonly [key: string]: unknown };
+
+const EMPTY: JsonObject = Object.freeze({});
+
+/** No provider has reported a count anywhere near this. Larger ones are damage. */
+export const MOST_TOKENS = 1_000_000_000;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function objectOf(value: unknown): JsonObject {
+  return isObject(value) ? value : EMPTY;
+}
+
+export function objectsOf(value: unknown): JsonObject[] {
+  return Array.isArray(value) ? value.filter(isObject) : [];
+}
+
+export function stringOf(value: unknown): string | null {
+  return typeof value === "string" ? value : null;
+}
+
+export function stringsOf(value: unknown): string[] {
+  return Array.isArray(value) ? value.filter((entry) => typeof entry === "string") : [];
+}
+
+export function countOf(value: unknown): number | null {
+  return typeof value === "number" && value >= 0 && value <= MOST_TOKENS ? Math.round(value) : null;
+}
+
+/** Milliseconds since the epoch, from those or from an ISO date. */
+export function timeOf(value: unknown): number | null {
+  const time = typeof value === "string" ? Date.parse(value) : value;
+  return typeof time === "number" && Math.abs(time) <= 8.64e15 ? time : null;
+}

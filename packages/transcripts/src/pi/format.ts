@@ -1,0 +1,22 @@
+import { join } from "node:path";
+import type { AgentFormat } from "../agent-format.ts";
+import { agentFolder } from "../agent-settings.ts";
+import { blocksOf } from "./blocks.ts";
+import { limitHints, piFolder } from "./limits.ts";
+import { createReader } from "./reader.ts";
+
+export const pi: AgentFormat = {
+  agent: "pi",
+  folders: (env) => [
+    join(piFolder(env), "sessions"),
+    ...(env.PI_CODING_AGENT_SESSION_DIR ? [agentFolder(env, "PI_CODING_AGENT_SESSION_DIR", "")] : []),
+  ],
+  // --<cwd>--/<time>_<id>.jsonl
+  depth: 1,
+  recognises: (record) =>
+    (record.type === "session" && typeof record.id === "string" && "cwd" in record) ||
+    (record.type === "message" && "parentId" in record),
+  createReader,
+  blocksOf,
+  limitHints,
+};

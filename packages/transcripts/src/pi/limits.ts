@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import { claudeVersion, familyOf, type LimitHints, type SessionFacts } from "@brimful/core";
+import stripJsonComments from "strip-json-comments";
+import type { Environment } from "../agent-format.ts";
+import { agentFolder, readSettings } from "../agent-settings.ts";
+import { countOf, type JsonObject, objectOf, objectsOf } from "../json.ts";
+
+export const PI_DEFAULT_RESERVE = 16_384;
+
+/** What Pi gives a model in `models.json` that states no window. */
+const CUSTOM_MODEL_WINDOW = 128_000;
+
+export const piFolder = (env: Environment) => agentFolder(env, "PI_CODING_AGENT_DIR", ".pi/agent");
+
+const parseLoosely = (text: string): unknown => JSON.parse(stripJsonComments(text, { trailingCommas: true }));
+
+/** From the user's `models.json`, else from the catalogue that Pi has saved. */
+function listedWindow({ provider, model }: SessionFacts, folder: string): number | undefined {
+  if (provider === null || model === null) return undefined;
+  const find = (entry: JsonObject) => objectsOf(entry.models).find(({ id }) => id === model);
+  const own = objectOf(objectOf(readSettings(join(folder, "models.json"), parseLoosely).providers)[provider]);
+  const overridden = countOf(objectOf(objectOf(own.modelOverrides)[model]).contextWindow);
+  const custom = find(own);
+  if (overridden || custom) return overridden || countOf(custom?.contextWindow) || CUSTOM_MODEL_WINDOW;
+  const saved = find(objectOf(readSettings(join(folder, "models-store.json"))[provider]));
+  return countOf(saved?.contextWindow) || undefined;
+}
+
+/** The reserve that Pi's settings give a model, where they give one. Later settings win. */
+export function piReserve(settings: readonly JsonObject[], modelKey: string): number | undefined {
+  const compaction = settings.map((file) => objectOf(file.compaction));
+  if (compaction.findLast((entry) => "enabled" in entry)?.enabled === false) return 0;
+  const overrides = compaction.map((entry) => objectOf(objectOf(entry.modelOverrides)[modelKey]));
+  return [...compaction, ...overrides].flatMap((entry) => countOf(entry.reserveTokens) ?? []).at(-1);
+}
+
+function usualWindows({ model, provider }: SessionFacts): Pick<LimitHints, "usualWindows" | "defaultWindow"> {
+  if (model === null) return { usualWindows: [], defaultWindow: 0 };
+  const claude = claudeVersion(model);
+  if (claude !== null) {
+    const isLarge = provider === "anthropic" && claude >= 4.6;
+    return { usualWindows: [200_000, 1_000_000], defaultWindow: isLarge ? 1_000_000 : 200_000 };
+  }
+  if (familyOf(model) === "gpt" && /gpt-[5-9]/.test(model)) {
+    return { usualWindows: [272_000, 400_000, 1_050_000], defaultWindow: 272_000 };
+  }
+  return {
+    usualWindows: [CUSTOM_MODEL_WINDOW, 200_000, 262_144, 1_000_000],
+    defaultWindow: CUSTOM_MODEL_WINDOW,
+  };
+}
+
+export function limitHints(facts: SessionFacts, env: Environment): LimitHints {
+  const folders = facts.cwd === null ? [piFolder(env)] : [piFolder(env), join(facts.cwd, ".pi")];
+  const settings = folders.map((folder) => readSettings(join(folder, "settings.json")));
+  const reserve = piReserve(settings, `${facts.provider}/${facts.model}`);
+  return {
+    ...usualWindows(facts),
+    agentWindow: listedWindow(facts, piFolder(env)),
+    agentReserve: reserve === undefined ? undefined : () => reserve,
+    usualReserve: () => PI_DEFAULT_RESERVE,
+  };
+}

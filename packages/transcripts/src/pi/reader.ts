@@ -1,0 +1,97 @@
+import { labelOf, type Usage } from "@brimful/core";
+import { type Emit, emitFacts, emitItems, type Reader } from "../agent-format.ts";
+import { countOf, type JsonObject, objectOf, stringOf, timeOf } from "../json.ts";
+import { blocksOf, editKey, isDiscarded } from "./blocks.ts";
+import { patchedKeys } from "./system-blocks.ts";
+
+const WITHOUT_EFFECT = new Set(["custom", "custom_message", "branch_summary", "label", "usage"]);
+
+function usageOf(message: JsonObject): Usage {
+  const usage = objectOf(message.usage);
+  const cacheReadTokens = countOf(usage.cacheRead) ?? 0;
+  const cacheWriteTokens = countOf(usage.cacheWrite) ?? 0;
+  const cost = objectOf(usage.cost).total;
+  return {
+    inputTokens: (countOf(usage.input) ?? 0) + cacheReadTokens + cacheWriteTokens,
+    cacheReadTokens,
+    cacheWriteTokens,
+    longCacheWriteTokens: countOf(usage.cacheWrite1h),
+    outputTokens: countOf(usage.output) ?? 0,
+    isOutputExact: !isDiscarded(message),
+    thinkingTokens: countOf(usage.reasoning),
+    cost: countOf(cost) === null ? null : (cost as number),
+  };
+}
+
+export function createReader(emit: Emit): Reader {
+  /** Version 1 has no ids: it is one line of entries. */
+  const records = new Map<unknown, number>();
+  let leaf: unknown = null;
+
+  function follow(entry: JsonObject, index: number): void {
+    if (typeof entry.id !== "string") return;
+    const toRecord = entry.parentId === null ? -1 : records.get(entry.parentId);
+    if (entry.parentId !== leaf && toRecord !== undefined) emit({ type: "rewind", toRecord });
+    records.set(entry.id, index);
+    leaf = entry.id;
+  }
+
+  function readMessage(message: JsonObject, time: unknown): void {
+    if (message.role === "system") emit({ type: "removal", selection: { keys: patchedKeys(message) } });
+    if (message.role === "user") {
+      emit({ type: "turn" });
+      emitFacts(emit, { isWorking: true });
+    }
+    if (message.role !== "assistant") return;
+    const model = stringOf(message.model);
+    const usage = usageOf(message);
+    emit({ type: "response", model, startedAt: timeOf(message.timestamp) });
+    if (usage.inputTokens > 0) emit({ type: "usage", usage, endedAt: timeOf(time) });
+    emitFacts(emit, {
+      model,
+      provider: stringOf(message.provider),
+      isWorking: message.stopReason === "toolUse",
+    });
+  }
+
+  function readSettings(entry: JsonObject): void {
+    const [model, provider] = [stringOf(entry.modelId), stringOf(entry.provider)];
+    emitFacts(emit, { model, provider, thinkingLevel: stringOf(entry.thinkingLevel) });
+  }
+
+  return (entry, index) => {
+    if (entry.type === "session") {
+      emitFacts(emit, { id: stringOf(entry.id), cwd: stringOf(entry.cwd) });
+      readSettings(entry);
+      return;
+    }
+    const blocks = blocksOf(entry);
+    follow(entry, index);
+    switch (entry.type) {
+      case "message":
+        readMessage(objectOf(entry.message), entry.timestamp);
+        break;
+      case "compaction": {
+        const fromRecord = records.get(entry.firstKeptEntryId) ?? countOf(entry.firstKeptEntryIndex) ?? index;
+        emit({ type: "compaction", kept: { fromRecord }, at: timeOf(entry.timestamp) });
+        break;
+      }
+      case "context_edit":
+        emit({
+          type: "removal",
+          selection: { records: [records.get(entry.targetId) ?? -1], keys: [editKey(entry)] },
+        });
+        break;
+      case "model_change":
+      case "thinking_level_change":
+        readSettings(entry);
+        break;
+      case "session_info":
+        emitFacts(emit, { title: labelOf(stringOf(entry.name) ?? "") });
+        break;
+      default:
+        if (!WITHOUT_EFFECT.has(entry.type as string)) emit({ type: "unknownRecord" });
+    }
+    emitItems(emit, blocks, index);
+  };
+}
