@@ -1,10 +1,9 @@
-import { formatExactTokens } from "@brimful/core";
+import { formatExactTokens, plainText } from "@brimful/core";
 import type { Body } from "@brimful/protocol";
 import { useMemo } from "react";
 import { ask } from "../connection/connection-store.ts";
 import { useAnswer } from "../connection/use-answer.ts";
 import { useOpenSession } from "../session/open-sessions.ts";
-import { plainText } from "../session/plain-text.ts";
 
 function describeBody({ text, characters }: Body): string | null {
   if (text === null) return "The agent did not record this text.";

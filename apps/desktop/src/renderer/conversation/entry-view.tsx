@@ -1,6 +1,6 @@
+import { plainText } from "@brimful/core";
 import type { Entry } from "@brimful/protocol";
 import { memo } from "react";
-import { plainText } from "../session/plain-text.ts";
 import { BodyView } from "./body-view.tsx";
 import { EntryCost } from "./entry-cost.tsx";
 import { MessageEntry } from "./message-entry.tsx";

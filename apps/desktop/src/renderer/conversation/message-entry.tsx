@@ -1,5 +1,5 @@
+import { plainText } from "@brimful/core";
 import type { Entry } from "@brimful/protocol";
-import { plainText } from "../session/plain-text.ts";
 import { BodyView } from "./body-view.tsx";
 import { EntryCost } from "./entry-cost.tsx";
 import { Markdown } from "./markdown.tsx";

@@ -6,6 +6,8 @@ import {
   formatTokens,
   freeTokens,
   rowsBelow,
+  sumOf,
+  weakestEvidence,
 } from "@brimful/core";
 import {
   BREAKDOWN_KEYS,
@@ -81,11 +83,7 @@ function rowLines(row: Row, place: Place, expansion: Expansion): LegendLine[] {
 }
 
 function sumRows(rows: Row[]): Pick<Row, "tokens" | "evidence"> {
-  const isEstimated = rows.length === 0 || rows.some((row) => row.evidence === "estimated");
-  return {
-    tokens: rows.reduce((sum, row) => sum + row.tokens, 0),
-    evidence: isEstimated ? "estimated" : "derived",
-  };
+  return { tokens: sumOf(rows, (row) => row.tokens), evidence: weakestEvidence(rows) };
 }
 
 function categoryLines(
@@ -95,8 +93,10 @@ function categoryLines(
   expansion: Expansion,
 ) {
   const children = report && tokens > 0 ? rowsBelow(report, key) : [];
-  // The breakdown does not say how its figures were found, so they are shown as estimates.
-  const row: Row = { id: key, label: BREAKDOWN_LABELS[key], tokens, evidence: "estimated", children };
+  // The breakdown does not say how a figure was found, so it is an estimate unless the report bears it out.
+  const sum = sumRows(children);
+  const evidence = sum.tokens === tokens ? sum.evidence : "estimated";
+  const row: Row = { id: key, label: BREAKDOWN_LABELS[key], tokens, evidence, children };
   const [line, ...below] = rowLines(row, { parentId: null, depth: 0, segment: key }, expansion);
   if (!line) return [];
   if (tokens === 0) return [{ ...line, ...describeZero(key, report) }];

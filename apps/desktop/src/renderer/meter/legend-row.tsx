@@ -1,7 +1,6 @@
-import { formatShare } from "@brimful/core";
+import { formatShare, plainText } from "@brimful/core";
 import { ChevronDown, ChevronRight } from "lucide-react";
 import type { HTMLAttributes } from "react";
-import { plainText } from "../session/plain-text.ts";
 import type { LegendLine } from "./legend-lines.ts";
 import { segmentBackground } from "./segments.ts";
 

@@ -1,4 +1,4 @@
-import { freeTokens } from "@brimful/core";
+import { freeTokens, sumOf } from "@brimful/core";
 import { BREAKDOWN_KEYS, type BreakdownKey } from "@brimful/protocol";
 import type { ContextUsage } from "../usage/extract-context-usage.ts";
 
@@ -16,7 +16,7 @@ export function barSegments(usage: ContextUsage): { segment: Segment; tokens: nu
   const { used, size, reserveTokens, breakdown } = usage;
   const free = freeTokens(used, size, reserveTokens);
   // The two notifications arrive apart, so the breakdown may belong to another total.
-  const sum = breakdown ? BREAKDOWN_KEYS.reduce((total, key) => total + breakdown[key], 0) : 0;
+  const sum = breakdown ? sumOf(BREAKDOWN_KEYS, (key) => breakdown[key]) : 0;
   const filled =
     breakdown && sum > 0
       ? BREAKDOWN_KEYS.map((segment) => ({ segment, tokens: (breakdown[segment] * used) / sum }))

@@ -1,8 +1,7 @@
-import { AGENT_LABELS } from "@brimful/core";
+import { AGENT_LABELS, plainText } from "@brimful/core";
 import type { SessionSummary } from "@brimful/protocol";
 import { memo } from "react";
 import { Ring } from "../meter/ring.tsx";
-import { plainText } from "../session/plain-text.ts";
 import { extractContextUsage } from "../usage/extract-context-usage.ts";
 import { aggregateEvent } from "../usage/session-events.ts";
 import { useContextUsage } from "../usage/use-context-usage.ts";

@@ -1,3 +1,4 @@
+import { plainText } from "@brimful/core";
 import type { SessionSummary } from "@brimful/protocol";
 import { FileText, FileX, MessageSquare } from "lucide-react";
 import { useState } from "react";
@@ -6,7 +7,6 @@ import { useSessionList } from "../session-list/session-list-store.ts";
 import { StatusBar } from "../status-bar/status-bar.tsx";
 import { Placeholder } from "../theme/message.tsx";
 import { useOpenSession } from "./open-sessions.ts";
-import { plainText } from "./plain-text.ts";
 import { SessionNotices } from "./session-notices.tsx";
 import "./session.css";
 

@@ -1,6 +1,6 @@
+import { plainText } from "@brimful/core";
 import { ContextMeter } from "../meter/context-meter.tsx";
 import { useOpenSession } from "../session/open-sessions.ts";
-import { plainText } from "../session/plain-text.ts";
 import { useContextUsage } from "../usage/use-context-usage.ts";
 import "./status-bar.css";
 
