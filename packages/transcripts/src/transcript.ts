@@ -71,6 +71,7 @@ export class Transcript {
   state(fallbackId: string, env: Environment, known: KnownLimits = {}): SessionState {
     if (this.format === null) throw new TranscriptError(`${fallbackId} is not a transcript.`);
     const snapshot = this.ledger.snapshot();
+    snapshot.facts.title = this.title;
     const hints = this.format.limitHints(snapshot.facts, env);
     const limits = resolveLimits(snapshot, {
       ...hints,

@@ -27,7 +27,7 @@ export class Holdings {
   total: number;
 
   constructor(source?: Holdings) {
-    this.#byItem = new Map(source && source.#byItem);
+    this.#byItem = new Map(source ? source.#byItem : []);
     this.totals = { ...(source?.totals ?? NO_TOKENS) };
     this.total = source?.total ?? 0;
   }

@@ -46,14 +46,17 @@ export function watchTranscripts(
 
   function forget(path: string): void {
     const folder = folders.get(path);
-    if (!folder) return checkFile(path);
-    folder.watcher?.close();
+    if (files.has(path)) checkFile(path);
+    folder?.watcher?.close();
     folders.delete(path);
-    for (const child of folder.children) forget(child);
+    for (const child of folder?.children ?? []) forget(child);
   }
 
   function checkFolder(path: string, depth: number): void {
-    if (!tryStat(path)) return forget(path);
+    if (!tryStat(path)) {
+      forget(path);
+      return;
+    }
     const folder = folders.get(path) ?? { depth, watcher: null, children: new Set() };
     folders.set(path, folder);
     folder.watcher ??= tryWatch(path, (name) =>

@@ -1,0 +1,12 @@
+import { resolve } from "node:path";
+import { peekHead } from "@brimful/transcripts";
+import { openApp } from "./app/open-app.ts";
+
+export async function runApp(
+  file: string | undefined,
+  options: Parameters<typeof openApp>[1],
+): Promise<void> {
+  // A file that is no transcript is refused here, where the user typed its name.
+  if (file !== undefined) peekHead(resolve(file));
+  await openApp(file, options);
+}

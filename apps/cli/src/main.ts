@@ -1,0 +1,49 @@
+#!/usr/bin/env node
+import { plainText } from "@brimful/core";
+import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { version } from "../../../package.json" with { type: "json" };
+
+const USAGE_STATUS = 2;
+
+function parsePort(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError("A port is 0 to 65535.");
+  return Number(text);
+}
+
+// Each command loads only its own code, since a status line runs on every turn.
+const program = new Command("brimful")
+  .description("See what fills a coding agent's context window, and what to cut.")
+  .version(version)
+  .exitOverride()
+  .enablePositionalOptions()
+  .argument("[file]", "a transcript to open; by default, the newest session of this folder")
+  .option("--browser", "use the browser, and print the address")
+  .option("--no-open", "print the address without opening it")
+  .option("--port <number>", "the port to listen on; by default, a random one", parsePort)
+  .action(async (file, options) => (await import("./app-command.ts")).runApp(file, options));
+
+program
+  .command("context")
+  .description("show what fills a session's context")
+  .option("--session <file|id>", "by default, the newest session of this folder")
+  .option("--json", "print the report as JSON that is safe to share")
+  .action(async (options) => (await import("./context-command.ts")).runContext(options));
+
+program
+  .command("sessions")
+  .description("list the sessions on this machine")
+  .option("--json", "print them as JSON, which holds their titles")
+  .action(async (options) => (await import("./sessions-command.ts")).runSessions(options));
+
+// Whoever was reading, such as `head`, has seen enough.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : USAGE_STATUS;
+    return;
+  }
+  console.error(`brimful: ${plainText((error as Error).message).replace(/\s*\n\s*/g, " ")}`);
+  process.exitCode = 1;
+});

@@ -1,0 +1,53 @@
+import { mkdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { type Environment, homeOf } from "@brimful/transcripts";
+import * as z from "zod/mini";
+
+/** Keys that this version does not know are kept, so that a newer one loses nothing. */
+const settingsSchema = z.looseObject({
+  version: z.literal(1),
+  /** Windows that the user has set, by `agent/model`. */
+  windows: z._default(z.record(z.string(), z.int().check(z.positive())), {}),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+export class SettingsError extends Error {}
+
+export function settingsPath(env: Environment): string {
+  const folder = env.XDG_CONFIG_HOME || env.APPDATA || join(homeOf(env), ".config");
+  return join(folder, "brimful", "settings.json");
+}
+
+/** Throws where the file is there but cannot be used. */
+function loadSettings(path: string): Settings {
+  const unusable = (cause: string) => new SettingsError(`${path} is ignored until it is fixed: ${cause}`);
+  let value: unknown = { version: 1 };
+  try {
+    value = JSON.parse(new TextDecoder().decode(readFileSync(path)));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw unusable((error as Error).message);
+  }
+  const { data, error } = settingsSchema.safeParse(value);
+  if (data) return data;
+  const field = error.issues[0]?.path.join(".");
+  throw unusable(field ? `"${field}" is not valid for this version of Brimful.` : "it is not a JSON object.");
+}
+
+/** A damaged file gives the defaults, and `problem` says why. */
+export function readSettings(env: Environment): { settings: Settings; problem: string | null } {
+  try {
+    return { settings: loadSettings(settingsPath(env)), problem: null };
+  } catch (error) {
+    return { settings: settingsSchema.parse({ version: 1 }), problem: (error as SettingsError).message };
+  }
+}
+
+/** Starts from the file as it is now, since another copy of the app may have changed it. */
+export async function changeSettings(env: Environment, change: (settings: Settings) => void): Promise<void> {
+  const { writeFileSync } = await import("atomically");
+  const path = settingsPath(env);
+  const settings = loadSettings(path);
+  change(settings);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, `${JSON.stringify(settings, null, 2)}\n`);
+}

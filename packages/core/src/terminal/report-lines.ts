@@ -1,0 +1,134 @@
+import { BREAKDOWN_KEYS, type BreakdownKey, type ContextReport, type Row } from "@brimful/protocol";
+import { apportion } from "../ledger/apportion.ts";
+import { CATEGORIES, type Category } from "../report/categories.ts";
+import {
+  AGENT_LABELS,
+  formatExactTokens,
+  formatRowTokens,
+  formatShare,
+  formatTokens,
+} from "../report/format.ts";
+import { fullnessLevel } from "../report/fullness.ts";
+import { labelOf } from "../report/plain-text.ts";
+import { paint, type Style, type Terminal } from "./style.ts";
+import { type Cell, tableLines, wrapText } from "./table.ts";
+
+const WIDEST = 88;
+
+/** Without colour, each category has a mark of its own. */
+const MARKS: Record<BreakdownKey, string> = {
+  systemPrompt: "P",
+  tools: "T",
+  rules: "R",
+  skills: "S",
+  mcp: "M",
+  subagents: "A",
+  conversation: "#",
+};
+
+const markOf = (key: BreakdownKey, block: string, terminal: Terminal) =>
+  terminal.hasColour ? block : MARKS[key];
+
+function headlines(report: ContextReport, terminal: Terminal): string[] {
+  const { session, usedTokens, window, reserveTokens, freeTokens } = report;
+  const about = [
+    AGENT_LABELS[session.agent],
+    labelOf(session.model ?? "no model yet"),
+    `${session.requests} requests`,
+  ];
+  if (session.compactions > 0) about.push(`compacted ${session.compactions}×`);
+  const used = formatExactTokens(usedTokens);
+  const heading = wrapText(about.join(" · "), terminal.width).map((line) => paint(line, "dim", terminal));
+  if (window.tokens === null)
+    return [...heading, ...wrapText(`${used} tokens · window unknown`, terminal.width)];
+  const full = `${formatShare(usedTokens, window.tokens)} full`;
+  const size = `${used} / ${formatExactTokens(window.tokens)} tokens${window.source === "assumed" ? " (window assumed)" : ""}`;
+  const left = reserveTokens === 0 ? "free" : "until compaction";
+  const room = freeTokens ? `${formatTokens(freeTokens)} ${left}` : "compaction is due";
+  const state =
+    usedTokens > window.tokens ? `${formatTokens(usedTokens - window.tokens)} over the window` : room;
+  const level = fullnessLevel(usedTokens, window.tokens, reserveTokens);
+  const lines = wrapText(`${full} · ${size} · ${state}`, terminal.width);
+  return [
+    ...heading,
+    ...lines.map((line) => line.replace(full, paint(paint(full, level, terminal), "bold", terminal))),
+  ];
+}
+
+/** Scaled to the window, or to what is used where that is more or the window is unknown. */
+function bar({ breakdown, usedTokens, window, freeTokens }: ContextReport, terminal: Terminal): string {
+  const reserveLeft = Math.max(0, (window.tokens ?? 0) - usedTokens - (freeTokens ?? 0));
+  const parts = [
+    ...BREAKDOWN_KEYS.map((key) => breakdown[key]),
+    freeTokens ?? (usedTokens === 0 ? 1 : 0),
+    reserveLeft,
+  ];
+  const cells = apportion(terminal.width, parts);
+  const used = BREAKDOWN_KEYS.map((key, at) =>
+    paint(markOf(key, "█", terminal).repeat(cells[at] ?? 0), key, terminal),
+  );
+  const [free = 0, reserve = 0] = cells.slice(BREAKDOWN_KEYS.length);
+  return used.join("") + paint("·".repeat(free) + "/".repeat(reserve), "dim", terminal);
+}
+
+function rowCells(report: ContextReport, terminal: Terminal): Cell[][] {
+  const whole = report.window.tokens ?? report.usedTokens;
+  const styled = (text: string, style: Style): Cell => ({
+    text,
+    paint: (cut) => paint(cut, style, terminal),
+  });
+  const line = (mark: Cell, label: Cell, tokens: number, figure = formatTokens(tokens)) => [
+    mark,
+    label,
+    figure,
+    styled(formatShare(tokens, whole), "dim"),
+  ];
+  const categoryLine = (row: Row) => {
+    const { key } = CATEGORIES[row.id.split(".")[1] as Category];
+    return line(styled(markOf(key, "■", terminal), key), `  ${row.label}`, row.tokens, formatRowTokens(row));
+  };
+  const lines = report.groups
+    .filter((group) => group.tokens > 0)
+    .flatMap((group) => [
+      line("", styled(group.label, "bold"), group.tokens, formatRowTokens(group)),
+      ...(group.children ?? []).toSorted((a, b) => b.tokens - a.tokens).map(categoryLine),
+    ]);
+  const { freeTokens, reserveTokens, reserveSource } = report;
+  if (freeTokens !== null) lines.push(line(styled("·", "dim"), "Free", freeTokens));
+  const reserve = `Compaction reserve${reserveSource === "assumed" ? " (assumed)" : ""}`;
+  if (reserveTokens !== null) lines.push(line(styled("/", "dim"), reserve, reserveTokens));
+  return lines;
+}
+
+function notes({ reportedInputTokens, session, diagnostics }: ContextReport): string[] {
+  const { damagedLines, removedWithoutRecord } = diagnostics;
+  const unreported = session.compactions > 0 ? "Just compacted: the total" : "No request yet: the total";
+  return [
+    reportedInputTokens === null
+      ? `${unreported} is an estimate until the next response.`
+      : `The provider reported ${formatExactTokens(reportedInputTokens)} for the last request. ~ is estimated.`,
+    ...(removedWithoutRecord > 0
+      ? [
+          `${formatTokens(removedWithoutRecord)} tokens left the context without a record, so older rows are scaled down.`,
+        ]
+      : []),
+    ...(damagedLines > 0
+      ? [`${damagedLines} damaged ${damagedLines === 1 ? "line was" : "lines were"} skipped.`]
+      : []),
+  ];
+}
+
+export function reportLines(report: ContextReport, screen: Terminal): string[] {
+  const terminal = { ...screen, width: Math.min(screen.width, WIDEST) };
+  const columns = [{}, { shrinks: true }, { isRight: true }, { isRight: true }];
+  return [
+    ...headlines(report, terminal),
+    bar(report, terminal),
+    "",
+    ...tableLines(rowCells(report, terminal), columns, terminal.width),
+    "",
+    ...notes(report).flatMap((note) =>
+      wrapText(note, terminal.width).map((line) => paint(line, "dim", terminal)),
+    ),
+  ];
+}

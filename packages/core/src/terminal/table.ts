@@ -1,0 +1,68 @@
+import stringWidth from "string-width";
+import { sumOf } from "../ledger/apportion.ts";
+
+export interface Column {
+  isRight?: boolean;
+  /** Is cut where the table would not fit otherwise. */
+  shrinks?: boolean;
+}
+
+/** Text, and optionally what to wrap it in once it has been cut to size. */
+export type Cell = string | { text: string; paint(text: string): string };
+
+const GAP = "  ";
+const NARROWEST = 8;
+
+const textOf = (cell: Cell) => (typeof cell === "string" ? cell : cell.text);
+
+export function fitText(text: string, width: number): string {
+  if (stringWidth(text) <= width) return text;
+  let kept = "";
+  let used = 1;
+  for (const character of text) {
+    used += stringWidth(character);
+    if (used > width) break;
+    kept += character;
+  }
+  return `${kept}…`;
+}
+
+/** Breaks a sentence between words. */
+export function wrapText(text: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(" ")) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && stringWidth(longer) <= width) lines[lines.length - 1] = longer;
+    else lines.push(fitText(word, width));
+  }
+  return lines;
+}
+
+function widthsOf(rows: readonly Cell[][], columns: readonly Column[], width: number): number[] {
+  const widths = columns.map((_, at) =>
+    rows.reduce((most, row) => Math.max(most, stringWidth(textOf(row[at] ?? ""))), 0),
+  );
+  for (let excess = sumOf(widths, Number) + GAP.length * (columns.length - 1) - width; excess > 0; excess--) {
+    const shrinkable = widths.map((own, at) => (columns[at]?.shrinks ? own : 0));
+    const widest = Math.max(...shrinkable);
+    if (widest <= NARROWEST) break;
+    widths[shrinkable.lastIndexOf(widest)] = widest - 1;
+  }
+  // What still does not fit is left off at the right.
+  while (widths.length > 1 && sumOf(widths, Number) + GAP.length * (widths.length - 1) > width) widths.pop();
+  return widths;
+}
+
+export function tableLines(rows: readonly Cell[][], columns: readonly Column[], width: number): string[] {
+  const widths = widthsOf(rows, columns, width);
+  return rows.map((row) => {
+    const cells = widths.map((own, at) => {
+      const cell = row[at] ?? "";
+      const text = fitText(textOf(cell), own);
+      const shown = typeof cell === "string" ? text : cell.paint(text);
+      const padding = " ".repeat(Math.max(0, own - stringWidth(text)));
+      return columns[at]?.isRight ? padding + shown : shown + padding;
+    });
+    return cells.join(GAP).trimEnd();
+  });
+}
