@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
 import { defineConfig } from "vite";
 import { licenseOf, outDir } from "./scripts/build/bundle-settings.ts";
 
+/** Each becomes dist/NAME.js. */
 const entries = {
   brimful: "apps/cli/src/main.ts",
   "agent-process": "packages/agent/src/server/process.ts",
@@ -26,13 +26,7 @@ export default defineConfig({
     assetsDir: "",
     license: licenseOf("node"),
     rolldownOptions: {
-      input: Object.fromEntries(
-        Object.entries(entries)
-          .filter(([name, file]) =>
-            existsSync(name === "agent-process" ? "packages/agent/src/host.ts" : file),
-          )
-          .concat([["supervisor", "packages/agent/src/server/supervisor.ts"]]),
-      ),
+      input: entries,
       external: [PI_PACKAGES],
     },
   },

@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { ExecaError, execa } from "execa";
 import { bundleTypes } from "./build/bundle-types.ts";
@@ -23,11 +23,11 @@ try {
   const parts = await Promise.allSettled([
     run`vite build --config vite.node.config.ts --logLevel warn`,
     run`electron-vite build --logLevel warn --ignoreConfigWarning`,
-    existsSync("packages/agent/src/library.ts") && bundleTypes(staging),
+    bundleTypes(staging),
   ]);
   for (const part of parts) if (part.status === "rejected") throw part.reason;
   copyFileSync(FONT_LICENSE, join(staging, "licenses-inter-font.txt"));
-  if (existsSync(join(staging, "brimful.js"))) chmodSync(join(staging, "brimful.js"), 0o755);
+  chmodSync(join(staging, "brimful.js"), 0o755);
   publish(staging, "dist");
   recordBuild(".", fingerprint);
 } catch (error) {
