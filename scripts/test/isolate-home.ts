@@ -18,4 +18,7 @@ Object.assign(process.env, {
   LOCALAPPDATA: join(home, "AppData", "Local"),
 });
 
+// Importing Electron's package would otherwise download its binary.
+if (process.env.BRIMFUL_E2E !== "electron") process.env.ELECTRON_OVERRIDE_DIST_PATH = home;
+
 afterAll(() => rmSync(home, { recursive: true, force: true, maxRetries: 3 }));
