@@ -1,5 +1,6 @@
 import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { ExecaError, execa } from "execa";
 import { bundleTypes } from "./build/bundle-types.ts";
 import { publish } from "./build/publish.ts";
@@ -14,15 +15,27 @@ const staging = mkdtempSync(resolve("dist/.staging-"));
 
 const run = execa({
   preferLocal: true,
-  stdio: "inherit",
+  all: true,
   env: { BRIMFUL_OUT_DIR: staging, NODE_ENV: "production" },
 });
+
+/** Vite allows one build of a project at a time, so a second build waits its turn. */
+async function bundle(command: string, args: string[], triesLeft = 60): Promise<void> {
+  try {
+    const { all: warnings } = await run(command, ["build", "--logLevel=warn", ...args]);
+    if (warnings) console.error(warnings);
+  } catch (error) {
+    if (triesLeft === 0 || !String(error).includes("Found another Vite build")) throw error;
+    await delay(500);
+    await bundle(command, args, triesLeft - 1);
+  }
+}
 
 try {
   // Every part must have ended before the staging folder is removed.
   const parts = await Promise.allSettled([
-    run`vite build --config vite.node.config.ts --logLevel warn`,
-    run`electron-vite build --logLevel warn --ignoreConfigWarning`,
+    bundle("vite", ["--config=vite.node.config.ts"]),
+    bundle("electron-vite", ["--ignoreConfigWarning"]),
     bundleTypes(staging),
   ]);
   for (const part of parts) if (part.status === "rejected") throw part.reason;
