@@ -1,6 +1,8 @@
+import type { Category } from "../report/categories.ts";
 import { sumOf } from "./apportion.ts";
 import { type Claim, fitClaims } from "./claims.ts";
 import { type Holdings, isConversation } from "./holdings.ts";
+import type { Item } from "./item.ts";
 
 /** What lies between a request and the one before it, besides new items. */
 export interface Breaks {
@@ -51,9 +53,14 @@ export function roundClaims(claims: readonly Claim[]): void {
   for (const claim of claims) claim.tokens = Math.round(claim.tokens);
 }
 
+/** Whether an opening's items include the system prompt and the tools, which older agents did not record. */
+export function isRecordedWhole(items: readonly Item[]): boolean {
+  const has = (category: Category) => items.some((item) => item.category === category);
+  return has("systemPrompt") && has("builtIn");
+}
+
 function anchorOpening(holdings: Holdings, claims: Claim[], growth: number, hasGap: boolean): boolean {
-  const has = (category: string) => claims.some((claim) => claim.item.category === category);
-  const isRecorded = has("systemPrompt") && has("builtIn") && !hasGap;
+  const isRecorded = !hasGap && isRecordedWhole(claims.map((claim) => claim.item));
   const left = growth - claimedTokens(claims);
   if (left < 0 || (isRecorded && left <= slackOf(claims, 0))) {
     fitClaims(claims, growth);
@@ -80,7 +87,10 @@ function shed(holdings: Holdings, claims: Claim[], reported: number, breaks: Bre
   holdings.adjust("unattributed", -excess());
   // A newer agent that resumes an old session writes down the start-up cost that was there all along.
   const isNowRecorded = claims.some((claim) => claim.item.afterCompaction === "stays");
-  if (isNowRecorded || (isRestart(breaks) && excess() <= holdings.totals.unrecorded / 2)) {
+  const conversation = sumOf(holdings.filter(isConversation), (holding) => holding.tokens);
+  // An early fall that the conversation is too small to explain is a tool or server that went away.
+  const mayBeStartUp = isRestart(breaks) || excess() > conversation / 2;
+  if (isNowRecorded || (mayBeStartUp && excess() <= holdings.totals.unrecorded / 2)) {
     holdings.adjust("unrecorded", -excess());
   }
   if (excess() === 0) return 0;
@@ -120,8 +130,8 @@ export function anchor(holdings: Holdings, claims: Claim[], reported: number, br
   }
   if (!breaks.hasGap && giveToGuesses(claims, left)) return unexplained;
   if (left < 0) return { ...unexplained, removedWithoutRecord: shed(holdings, claims, reported, breaks) };
-  // Another model comes with another prompt and other tools, which this transcript does not record.
-  const isStartUp = breaks.isSwitch && !breaks.hasGap && holdings.totals.unrecorded > 0;
+  // Another model comes with another prompt and other tools, which the transcript may not record.
+  const isStartUp = breaks.isSwitch && !breaks.hasGap;
   holdings.adjust(isStartUp ? "unrecorded" : "unattributed", left);
   return unexplained;
 }

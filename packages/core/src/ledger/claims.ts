@@ -1,6 +1,7 @@
 import type { Evidence } from "@brimful/protocol";
 import { overheadTokens, type Weights } from "../estimate/estimator.ts";
 import type { Family } from "../estimate/families.ts";
+import { CATEGORIES } from "../report/categories.ts";
 import { apportion, sumOf } from "./apportion.ts";
 import type { Usage } from "./events.ts";
 import type { Item } from "./item.ts";
@@ -12,19 +13,21 @@ export interface Claim {
   /** How far off `tokens` may well be. It is 0 for a reported figure, which anchoring leaves alone. */
   doubt: number;
   evidence: Evidence;
-  /** Whether it is the linear model's work, which the session's scale corrects and learns from. */
-  isScaled: boolean;
+  /** Its text before the session's scale, for the scale to learn from. Null where it has nothing to teach. */
+  unscaled: number | null;
 }
 
 export interface Pricing {
   family: Family;
   weights: Weights;
   scale: number;
-  /** The exact size of an item's text, where a real tokenizer has it. */
-  exactText(item: Item): number | null;
+  /** An item's text by GPT's tokenizer, where the family is GPT's and the count is at hand. */
+  countText(item: Item): number | null;
+  /** Whether that is the model's own tokenizer, and not just the nearest. */
+  isKnown: boolean;
 }
 
-const DOUBT = { exact: 0.02, linear: 0.15, media: 0.3, thinking: 0.5, perItem: 5 };
+const DOUBT = { exact: 0.02, linear: 0.15, extra: 0.3, thinking: 0.5, frame: 5 };
 
 function claimOf(item: Item, pricing: Pricing): Claim {
   const { family, weights, scale } = pricing;
@@ -32,14 +35,19 @@ function claimOf(item: Item, pricing: Pricing): Claim {
   if (item.signatureLength) {
     const { perCharacter, base } = weights[family].signature;
     const tokens = Math.max(item.sizes[family], item.signatureLength * perCharacter + base);
-    return { item, tokens, doubt: tokens * DOUBT.thinking + DOUBT.perItem, evidence, isScaled: false };
+    return { item, tokens, doubt: tokens * DOUBT.thinking + DOUBT.frame, evidence, unscaled: null };
   }
-  const exact = pricing.exactText(item);
-  const text = exact ?? item.sizes[family] * scale;
+  const counted = pricing.countText(item);
+  const exact = pricing.isKnown ? counted : null;
+  const size = counted ?? item.sizes[family];
+  const text = exact ?? size * scale;
   const extra = overheadTokens(item, family, weights) + (item.guess ?? 0);
-  const doubt = text * (exact === null ? DOUBT.linear : DOUBT.exact) + extra * DOUBT.media + DOUBT.perItem;
-  const isScaled = exact === null && !item.media && item.guess === undefined;
-  return { item, tokens: text + extra, doubt, evidence, isScaled };
+  // A provider rewrites a schema in its own way, so even an exact count of its JSON is an estimate.
+  const isExact = exact !== null && CATEGORIES[item.category].group !== "toolDefinitions";
+  const doubt =
+    text * (isExact ? DOUBT.exact : DOUBT.linear) + extra * DOUBT.extra + (item.frame ? DOUBT.frame : 1);
+  const unscaled = exact === null && !item.media && item.guess === undefined ? size : null;
+  return { item, tokens: text + extra, doubt, evidence, unscaled };
 }
 
 /** Makes the claims sum to a reported figure, which a lone claim then takes its evidence from. */
@@ -52,7 +60,7 @@ function pin(claims: Claim[], total: number, evidence: Evidence): void {
     claim.tokens = parts[index] as number;
     claim.doubt = 0;
     claim.evidence = claims.length === 1 ? evidence : "estimated";
-    claim.isScaled = false;
+    claim.unscaled = null;
   });
 }
 

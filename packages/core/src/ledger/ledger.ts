@@ -58,9 +58,11 @@ export class Ledger {
   /** The branch folded up to its last reported request. Null where that must be done again. */
   #folded: { tally: Tally; changes: number; response: Response | null } | null = null;
   #openingItems: number | null = null;
-  #notedModel: string | null = null;
-  #hasGptModel = false;
-  #keepsTexts = true;
+  /** The model of the latest reported request. */
+  #reportedModel: string | null | undefined;
+  /** Whether the latest model, and whether any model so far, is counted with GPT's tokenizer. */
+  #isGpt = true;
+  #hasGpt = false;
   #unknownRecords = 0;
 
   constructor(weights = WEIGHTS) {
@@ -70,7 +72,8 @@ export class Ledger {
 
   /** Whether counts would be better with `useTokenizer`. */
   get wantsTokenizer(): boolean {
-    return this.#hasGptModel && this.#texts.tokenizer === null;
+    const isExpected = this.#reportedModel === undefined && familyOf(this.facts.model) === "gpt";
+    return (this.#hasGpt || isExpected) && this.#texts.tokenizer === null;
   }
 
   useTokenizer(tokenizer: Tokenizer): void {
@@ -94,7 +97,7 @@ export class Ledger {
         this.responses.push(response);
         this.#branch.append({ type: "response", response }, record);
         this.#openingItems ??= this.items.length;
-        this.#noteModel(event.model);
+
         break;
       }
       case "usage":
@@ -109,7 +112,7 @@ export class Ledger {
         break;
       case "facts":
         Object.assign(this.facts, event.facts);
-        if (event.facts.model) this.#noteModel(event.facts.model);
+
         break;
       case "unknownRecord":
         this.#unknownRecords++;
@@ -123,8 +126,9 @@ export class Ledger {
     const { changes } = this.#branch;
     const folded = this.#fold();
     const tally = folded.tally.fork();
+    tally.expectModel(this.facts.model);
     for (const change of changes.slice(folded.changes)) tally.apply(change);
-    tally.forecast(this.facts.model);
+    tally.forecast();
     const { holdings, steps, costs, compactions, isCompacted, peakTokens, removedWithoutRecord } = tally;
     return {
       facts: { ...this.facts },
@@ -143,7 +147,7 @@ export class Ledger {
   #fold() {
     const { changes } = this.#branch;
     this.#folded ??= {
-      tally: new Tally({ weights: this.#weights, exactText: (item) => this.#texts.tokensOf(item) }),
+      tally: new Tally({ weights: this.#weights, countText: (item) => this.#texts.tokensOf(item) }),
       changes: 0,
       response: null,
     };
@@ -169,7 +173,7 @@ export class Ledger {
     });
     this.items.push(item);
     if (item.callId) this.#pair(item, item.callId);
-    if (this.#keepsTexts) this.#texts.keep(item, block);
+    if (this.#isGpt) this.#texts.keep(item, block);
     return item;
   }
 
@@ -190,13 +194,17 @@ export class Ledger {
     }
     response.usage = usage;
     response.endedAt = endedAt;
+    if (response.model !== this.#reportedModel) this.#noteModel(response.model);
   }
 
+  /** Only the first request can show that a model is not what its name says. */
   #noteModel(model: string | null): void {
-    if (model === this.#notedModel || model === null) return;
-    this.#notedModel = model;
-    this.#keepsTexts = familyOf(model) === "gpt";
-    this.#hasGptModel ||= this.#keepsTexts;
+    const named = familyOf(model) ?? "gpt";
+    const isFirst = this.#reportedModel === undefined;
+    const isSameFamily = !isFirst && named === familyOf(this.#reportedModel ?? null);
+    if (!isSameFamily) this.#isGpt = (isFirst ? this.#fold().tally.family : named) === "gpt";
+    this.#hasGpt ||= this.#isGpt;
+    this.#reportedModel = model;
   }
 
   /**

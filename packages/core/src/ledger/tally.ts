@@ -1,7 +1,16 @@
 import type { Weights } from "../estimate/estimator.ts";
-import { type Family, familyOf, usuallyDropsThinking } from "../estimate/families.ts";
-import { anchor, type Breaks, claimedTokens, NO_BREAKS, roundClaims, slackOf } from "./anchor.ts";
+import { type Family, familyOf } from "../estimate/families.ts";
+import {
+  anchor,
+  type Breaks,
+  claimedTokens,
+  isRecordedWhole,
+  NO_BREAKS,
+  roundClaims,
+  slackOf,
+} from "./anchor.ts";
 import { sumOf } from "./apportion.ts";
+import { calibrationFor, checkFamily, learnDropping, learnScale, scaleOf, sizeIn } from "./calibration.ts";
 import { type Claim, claimsOf } from "./claims.ts";
 import type { Selection, Usage } from "./events.ts";
 import { type CategoryTotals, type Holding, Holdings } from "./holdings.ts";
@@ -16,24 +25,15 @@ export interface Step {
 export interface Counting {
   weights: Weights;
   /** An item's text by GPT's own tokenizer, where that is at hand. */
-  exactText(item: Item): number | null;
+  countText(item: Item): number | null;
 }
 
-/** Estimated tokens that the session's scale treats as already seen to be right. */
-const SCALE_PRIOR = { known: 6000, unknown: 200 };
-
-/** What the session's own usage has shown about its model. */
-interface Lessons {
-  estimated: number;
-  reported: number;
-  dropsThinking: boolean | null;
-}
-const NO_LESSONS: Lessons = { estimated: 0, reported: 0, dropsThinking: null };
+const isThinkingBefore = (item: Item, id: number) => item.category === "thinking" && item.id < id;
 
 /** Folds a branch's changes into what is in context, anchoring each step to its reported growth. */
 export class Tally {
   holdings = new Holdings();
-  /** Only a tally that is given reported requests adds to these two, so a fork shares them. */
+  /** A fork is never given a reported request, so it shares these. */
   steps: Step[] = [];
   /** By item id: what each item cost when it was last in context. */
   costs: Holding[] = [];
@@ -45,18 +45,22 @@ export class Tally {
   private fresh: Item[] = [];
   /** Dropped by a compaction, and still counted until the agent writes them again. */
   private returning: ReadonlySet<Item> = new Set();
-  /** Thinking in items before this one may leave with the next request. */
+  /** After a new prompt: thinking in the items before this one may leave with the next request. */
   private turnBefore: number | null = null;
   private lastItemId = -1;
-  private model: string | null = null;
   private breaks: Breaks = { ...NO_BREAKS, isOpening: true };
-  private lessons = NO_LESSONS;
+  private calibration = calibrationFor(null);
 
   constructor(private readonly counting: Counting) {}
 
   /** True from a compaction to the next reported request. */
   get isCompacted(): boolean {
     return this.breaks.isCompaction;
+  }
+
+  /** The tokenizer that the model's name and its usage point to. */
+  get family(): Family {
+    return this.calibration.family;
   }
 
   apply(change: Change): void {
@@ -66,6 +70,7 @@ export class Tally {
         break;
       case "response":
         if (change.response.usage) this.request(change.response as Step["response"]);
+        else this.expectModel(change.response.model);
         break;
       case "turn":
         this.turnBefore = this.lastItemId + 1;
@@ -87,17 +92,23 @@ export class Tally {
     return Object.assign(new Tally(this.counting), this, { holdings, fresh: [...this.fresh] });
   }
 
+  /** Says which tokenizer to estimate for, until a request is reported. */
+  expectModel(model: string | null): void {
+    if (this.breaks.isOpening && model !== null) this.calibration = calibrationFor(model);
+  }
+
   /** Puts the items since the last request on top of it, as estimates. */
-  forecast(nextModel: string | null): void {
-    let claims = this.claim(this.model ?? nextModel);
-    if (this.turnBefore !== null && this.expectsDrop()) claims = this.dropThinking(claims, this.turnBefore);
+  forecast(): void {
+    let claims = this.claimFresh();
+    const { turnBefore } = this;
+    if (turnBefore !== null && this.calibration.dropVotes > 0) claims = this.dropThinking(claims, turnBefore);
     roundClaims(claims);
     this.hold(claims);
   }
 
   private add(item: Item): void {
     this.lastItemId = item.id;
-    if (item.key !== undefined && this.returning.size > 0) {
+    if (item.afterCompaction === "returns" && this.returning.size > 0) {
       this.remove((old) => old.key === item.key && this.returning.has(old));
     }
     this.fresh.push(item);
@@ -109,16 +120,15 @@ export class Tally {
   }
 
   private compact(kept: Selection): void {
-    this.forecast(null);
+    this.forecast();
     const isKept = selects(kept);
-    this.holdings.remove((item) => item.afterCompaction === undefined && !isKept(item));
-    this.holdings.adjust("unattributed", -this.holdings.totals.unattributed);
-    // An agent that repeated a block writes it only once after a compaction.
-    const returning = this.holdings.filter((item) => item.afterCompaction === "returns" && !isKept(item));
-    this.returning = new Set(new Map(returning.map(({ item }) => [item.key, item])).values());
+    const dropped = this.holdings.filter((item) => item.afterCompaction === "returns" && !isKept(item));
+    // A block that was repeated comes back only once.
+    this.returning = new Set(new Map(dropped.map(({ item }) => [item.key, item])).values());
     this.holdings.remove(
-      (item) => item.afterCompaction === "returns" && !isKept(item) && !this.returning.has(item),
+      (item) => item.afterCompaction !== "stays" && !isKept(item) && !this.returning.has(item),
     );
+    this.holdings.adjust("unattributed", -this.holdings.totals.unattributed);
     this.note({ isCompaction: true, hasGap: false, removedTokens: 0 });
     this.compactions++;
     this.removedWithoutRecord = 0;
@@ -128,14 +138,18 @@ export class Tally {
     const { inputTokens } = response.usage;
     if (this.returning.size > 0) this.remove((item) => this.returning.has(item));
     this.returning = new Set();
-    if (response.model !== this.model) this.switchModel(response.model);
-    const fresh = this.claim(this.model);
+    if (response.model !== this.calibration.model) this.switchModel(response.model);
+    if (this.breaks.isOpening && isRecordedWhole(this.fresh)) {
+      this.calibration = checkFamily(this.calibration, this.fresh, inputTokens);
+    }
+    const fresh = this.claimFresh();
     const claims = this.breaks.conversion === null ? this.settleThinking(fresh, inputTokens) : fresh;
-    const isLinear = claims.every((claim) => claim.isScaled || claim.doubt === 0);
-    const scaled = claims.filter((claim) => claim.isScaled);
-    const expected = claimedTokens(scaled);
+    const canTeach = claims.every((claim) => claim.unscaled !== null || claim.doubt === 0);
+    const unscaled = sumOf(claims, (claim) => claim.unscaled ?? 0);
+    const error = inputTokens - this.holdings.total - claimedTokens(claims);
     const { isExplained, removedWithoutRecord } = anchor(this.holdings, claims, inputTokens, this.breaks);
-    if (isExplained && isLinear) this.learnScale(scaled, claimedTokens(scaled) - expected);
+    if (isExplained && canTeach && unscaled > 0)
+      this.calibration = learnScale(this.calibration, unscaled, error);
     this.hold(claims);
     this.steps.push({ response, totals: { ...this.holdings.totals } });
     this.removedWithoutRecord += removedWithoutRecord;
@@ -146,27 +160,34 @@ export class Tally {
 
   /** A new model starts a new anchor. With another tokenizer, everything held changes size. */
   private switchModel(model: string | null): void {
-    const [from, to] = [this.family(this.model), this.family(model)];
-    if (!this.breaks.isOpening) this.note({ isSwitch: true });
-    if (!this.breaks.isOpening && from !== to) {
-      this.forecast(null);
-      const held = this.holdings.filter(() => true);
-      const sizeIn = (family: Family) => sumOf(held, ({ item }) => item.sizes[family]) + 1;
-      this.note({ conversion: sizeIn(to) / sizeIn(from) });
-    }
-    this.lessons = NO_LESSONS;
-    this.model = model;
+    const [from, to] = [this.calibration, calibrationFor(model)];
     this.peakTokens = 0;
+    if (this.breaks.isOpening) {
+      this.calibration = to;
+      return;
+    }
+    this.note({ isSwitch: true });
+    if (to.isKnown && familyOf(from.model) === to.family) {
+      this.calibration = { ...from, model, dropVotes: to.dropVotes };
+      return;
+    }
+    // What is not yet held was written and counted by the old model too.
+    this.forecast();
+    const held = this.holdings.filter(() => true).map(({ item }) => item);
+    this.note({
+      conversion: (sizeIn(to.family, held) + 1) / (sizeIn(from.family, held) * scaleOf(from) + 1),
+    });
+    this.calibration = to;
   }
 
-  /** Takes the fresh items. */
-  private claim(model: string | null): Claim[] {
-    const family = familyOf(model);
+  private claimFresh(): Claim[] {
+    const { family, isKnown } = this.calibration;
     return claimsOf(this.fresh.splice(0), {
-      family: this.family(model),
+      family,
       weights: this.counting.weights,
-      scale: this.scale(family !== null),
-      exactText: (item) => (family === "gpt" ? this.counting.exactText(item) : null),
+      scale: scaleOf(this.calibration),
+      isKnown,
+      countText: (item) => (family === "gpt" ? this.counting.countText(item) : null),
     });
   }
 
@@ -180,24 +201,20 @@ export class Tally {
 
   /** Tries the growth with and without the earlier thinking, and goes by the reading that fits. */
   private settleThinking(claims: Claim[], reported: number): Claim[] {
-    const before = this.turnBefore ?? Number.POSITIVE_INFINITY;
     const isTurn = this.turnBefore !== null;
+    const before = this.turnBefore ?? Number.POSITIVE_INFINITY;
     const left = reported - this.holdings.total - claimedTokens(claims);
     const noise = slackOf(claims, this.breaks.removedTokens) / 2;
     if (!isTurn && left >= -2 * noise) return claims;
-    const thinking = [...this.holdings.filter((item) => item.category === "thinking"), ...claims];
-    const droppable = sumOf(thinking, ({ item, tokens }) => (isThinkingBefore(item, before) ? tokens : 0));
-    const isTelling = droppable > noise;
-    const fitsBetter = Math.abs(left + droppable) < Math.abs(left);
-    if (isTurn && isTelling) this.lessons = { ...this.lessons, dropsThinking: fitsBetter };
-    const drops = isTurn
-      ? this.expectsDrop()
-      : isTelling && Math.abs(left + droppable) < noise + droppable / 10;
+    const present = [...this.holdings.filter((item) => item.category === "thinking"), ...claims];
+    const droppable = sumOf(present, ({ item, tokens }) => (isThinkingBefore(item, before) ? tokens : 0));
+    const misfit = Math.abs(left + droppable);
+    let drops = isTurn && this.calibration.dropVotes > 0;
+    if (droppable > noise) {
+      drops = isTurn ? misfit < Math.abs(left) : misfit < noise + droppable / 10;
+      if (isTurn) this.calibration = learnDropping(this.calibration, drops);
+    }
     return drops ? this.dropThinking(claims, before) : claims;
-  }
-
-  private expectsDrop(): boolean {
-    return this.lessons.dropsThinking ?? usuallyDropsThinking(this.model);
   }
 
   private dropThinking(claims: Claim[], before: number): Claim[] {
@@ -208,32 +225,7 @@ export class Tally {
     return claims.filter(({ item }) => !isThinkingBefore(item, before));
   }
 
-  private learnScale(claims: readonly Claim[], error: number): void {
-    const estimated = sumOf(claims, ({ item }) => item.sizes[this.family(this.model)]);
-    const reported = Math.max(0, estimated * this.scale(familyOf(this.model) !== null) + error);
-    const { lessons } = this;
-    this.lessons = {
-      ...lessons,
-      estimated: lessons.estimated + estimated,
-      reported: lessons.reported + reported,
-    };
-  }
-
-  private scale(isKnown: boolean): number {
-    const prior = isKnown ? SCALE_PRIOR.known : SCALE_PRIOR.unknown;
-    return (this.lessons.reported + prior) / (this.lessons.estimated + prior);
-  }
-
-  /** Open models' tokenizers are nearest to GPT's. */
-  private family(model: string | null): Family {
-    return familyOf(model) ?? "gpt";
-  }
-
   private note(breaks: Partial<Breaks>): void {
     this.breaks = { ...this.breaks, ...breaks };
   }
-}
-
-function isThinkingBefore(item: Item, id: number): boolean {
-  return item.category === "thinking" && item.id < id;
 }

@@ -30,8 +30,12 @@ export function answerBlock(text: string): Block {
   return { category: "answers", label: labelOf(text), text, frame: "answer" };
 }
 
+/** Anything shorter is a placeholder or a field's name, and says nothing of the thinking's size. */
+const SHORTEST_SIGNATURE = 64;
+
 export function thinkingBlock(text: string | null, signature: unknown): Block {
-  const signatureLength = stringOf(signature)?.length ?? 0;
+  const length = stringOf(signature)?.length ?? 0;
+  const signatureLength = length < SHORTEST_SIGNATURE ? 0 : length;
   const label = text ? labelOf(text) : "Hidden thinking";
   return { category: "thinking", label, text: text || null, signatureLength, frame: "thinking" };
 }

@@ -27,7 +27,7 @@ const INJECTED: readonly [RegExp, string][] = [
 ];
 
 /** For a deferred schema that the transcript does not record. */
-const USUAL_SCHEMA_TOKENS = 800;
+const USUAL_SCHEMA_TOKENS = 1200;
 
 export function userTextBlocks(text: string, isMeta: boolean): Block[] {
   const skill = isMeta ? /^Base directory for this skill: .*?([^\\/\n]+)$/m.exec(text)?.[1] : undefined;

@@ -16,7 +16,7 @@ import { baseBlocks, contextBlocks, returning } from "./context-blocks.ts";
 import { toolListBlocks } from "./tool-blocks.ts";
 
 /** Usual sizes of what is sent encrypted or not recorded at all. */
-const GUESSES = { summary: 1500, webSearch: 3000, agentMessage: 200 };
+const GUESSES = { summary: 1500, agentMessage: 200 };
 
 /** Base64 of text, at four bytes a token. */
 const ENCRYPTED_CHARACTERS_PER_TOKEN = 5.3;
@@ -87,15 +87,11 @@ function itemBlocks(item: JsonObject): Block[] {
     case "custom_tool_call":
     case "local_shell_call":
     case "tool_search_call":
+    case "web_search_call":
       return [toolCallBlock(item)];
     case "function_call_output":
     case "custom_tool_call_output":
       return [toolOutputBlock(item)];
-    case "web_search_call": {
-      const callId = stringOf(item.id) ?? "search";
-      const results = { ...outputBlock(callId, "", false), text: null, guess: GUESSES.webSearch };
-      return [toolCallBlock({ ...item, call_id: callId }), results];
-    }
     case "tool_search_output":
       return [outputBlock(item.call_id, "", false), ...toolListBlocks(item.tools, "builtIn", () => true)];
     case "additional_tools":

@@ -1,0 +1,61 @@
+import { type Family, familyOf, usuallyDropsThinking } from "../estimate/families.ts";
+import { sumOf } from "./apportion.ts";
+import type { Item } from "./item.ts";
+
+/** How many estimated tokens a family's weights count as having been seen right on. */
+const PRIOR_TOKENS = { known: 6000, unknown: 200 };
+
+/** Claude needs about a quarter more tokens than GPT for the same text, and seldom under a tenth more. */
+const LEAST_CLAUDE_RATIO = 1.1;
+
+/** What a session's own usage has shown about its model. */
+export interface Calibration {
+  model: string | null;
+  family: Family;
+  /** Whether the model's name says which tokenizer it has, and the usage agrees. */
+  isKnown: boolean;
+  /** The text of the steps that were explained in full: as estimated, and as reported. */
+  estimated: number;
+  reported: number;
+  /** Above zero, the model has mostly dropped its thinking at the end of a turn. */
+  dropVotes: number;
+}
+
+/** Open models' tokenizers are nearest to GPT's. */
+export function calibrationFor(model: string | null): Calibration {
+  const family = familyOf(model);
+  const dropVotes = usuallyDropsThinking(model) ? 0.5 : -0.5;
+  return { model, family: family ?? "gpt", isKnown: family !== null, estimated: 0, reported: 0, dropVotes };
+}
+
+export function scaleOf({ isKnown, estimated, reported }: Calibration): number {
+  const prior = isKnown ? PRIOR_TOKENS.known : PRIOR_TOKENS.unknown;
+  return (reported + prior) / (estimated + prior);
+}
+
+export const sizeIn = (family: Family, items: readonly Item[]) => sumOf(items, (item) => item.sizes[family]);
+
+/** `error` is how many more tokens a step turned out to have than its scaled estimate. */
+export function learnScale(calibration: Calibration, estimated: number, error: number): Calibration {
+  const reported = Math.max(0, estimated * scaleOf(calibration) + error);
+  return {
+    ...calibration,
+    estimated: calibration.estimated + estimated,
+    reported: calibration.reported + reported,
+  };
+}
+
+/** Votes are capped, so that a model which changes its ways is followed within a few turns. */
+export function learnDropping(calibration: Calibration, hasDropped: boolean): Calibration {
+  const dropVotes = Math.max(-2.5, Math.min(2.5, calibration.dropVotes + (hasDropped ? 1 : -1)));
+  return { ...calibration, dropVotes };
+}
+
+/**
+ * Gateways serve other models under Claude's names. A request whose every part is recorded shows that, by
+ * being too small for Claude's tokenizer. The model is then treated as an unknown one.
+ */
+export function checkFamily(calibration: Calibration, items: readonly Item[], reported: number): Calibration {
+  const isMisnamed = calibration.family !== "gpt" && reported < sizeIn("gpt", items) * LEAST_CLAUDE_RATIO;
+  return isMisnamed ? { ...calibration, family: "gpt", isKnown: false } : calibration;
+}
