@@ -31,6 +31,32 @@ export interface Row {
 export type WindowSource = "user" | "agent" | "observed" | "assumed";
 export type ReserveSource = "agent" | "observed" | "assumed";
 
+export const COUNT_SERVICES = ["step", "anthropic"] as const;
+export type CountService = (typeof COUNT_SERVICES)[number];
+
+/** What a token-count endpoint gave for the recorded text, less request framing and before anchoring. */
+export interface CountedTokens {
+  instructions: number;
+  /** The preamble that a list of tools shares is in here once, and in no category. */
+  toolDefinitions: number;
+  /** The whole conversation's own count, which need not be the sum of its categories. */
+  conversation: number;
+  /** By row id, such as `conversation.toolOutput`. */
+  categories: Record<string, number>;
+}
+
+/** Who counted, or why nobody did. */
+export type CountingOutcome =
+  | {
+      status: "counted";
+      service: CountService;
+      host: string;
+      /** The model whose tokenizer counted. It is borrowed where that is not the session's model. */
+      model: string;
+      isBorrowed: boolean;
+    }
+  | { status: "failed"; service: CountService; reason: string };
+
 export interface ContextReport {
   schema: 1;
   session: {
@@ -53,6 +79,10 @@ export interface ContextReport {
   /** A share of the window. It is not capped at 100. */
   percent: number | null;
   counting: "estimated" | "token-count-api";
+  /** Only where a token-count endpoint was asked for. */
+  countingOutcome?: CountingOutcome;
+  /** Only where `counting` is `token-count-api`. */
+  countedTokens?: CountedTokens;
   breakdown: ContextBreakdown;
   /** `instructions`, `toolDefinitions` and `conversation`. */
   groups: Row[];

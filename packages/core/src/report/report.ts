@@ -19,6 +19,8 @@ export interface SessionState {
   snapshot: Snapshot;
   limits: Limits;
   damagedLines: number;
+  /** Set by a counter, on the state that it returns. */
+  counting?: Pick<ContextReport, "countingOutcome" | "countedTokens">;
 }
 
 export function breakdownOf(totals: CategoryTotals): ContextBreakdown {
@@ -32,11 +34,17 @@ export function reportedInputTokens(snapshot: Snapshot): number | null {
   return snapshot.isCompacted ? null : (snapshot.steps.at(-1)?.response.usage.inputTokens ?? null);
 }
 
-export function buildReport({ agent, id, snapshot, limits, damagedLines }: SessionState): ContextReport {
+/** The model whose tokens the figures are in. */
+export function reportedModel({ steps, facts }: Snapshot): string | null {
+  return steps.at(-1)?.response.model ?? facts.model;
+}
+
+export function buildReport(state: SessionState): ContextReport {
+  const { agent, id, snapshot, limits, damagedLines, counting } = state;
   const { facts, holdings, steps, compactions, unknownRecords, removedWithoutRecord } = snapshot;
   const used = holdings.total;
   const size = limits.window.tokens;
-  const model = steps.at(-1)?.response.model ?? facts.model;
+  const model = reportedModel(snapshot);
   return {
     schema: 1,
     session: { id, agent, model, cwd: facts.cwd, requests: steps.length, compactions },
@@ -45,7 +53,8 @@ export function buildReport({ agent, id, snapshot, limits, damagedLines }: Sessi
     ...limits,
     freeTokens: size === null ? null : freeTokens(used, size, limits.reserveTokens),
     percent: size === null ? null : Math.round((used / size) * 1000) / 10,
-    counting: "estimated",
+    counting: counting?.countedTokens ? "token-count-api" : "estimated",
+    ...counting,
     breakdown: breakdownOf(holdings.totals),
     groups: buildGroups(holdings),
     diagnostics: { damagedLines, unknownRecords, removedWithoutRecord },
