@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { COUNT_SERVICES } from "@brimful/protocol";
 import { type Environment, homeOf } from "@brimful/transcripts";
 import * as z from "zod/mini";
 
@@ -8,6 +9,8 @@ const settingsSchema = z.looseObject({
   version: z.literal(1),
   /** Windows that the user has set, by `agent/model`. */
   windows: z._default(z.record(z.string(), z.int().check(z.positive())), {}),
+  /** The service whose token-count endpoint is sent the conversation. */
+  countWith: z._default(z.enum(["off", ...COUNT_SERVICES]), "off"),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 
