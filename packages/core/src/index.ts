@@ -7,7 +7,7 @@ export * from "./ledger/events.ts";
 export * from "./ledger/holdings.ts";
 export * from "./ledger/item.ts";
 export * from "./ledger/ledger.ts";
-export type { Step } from "./ledger/tally.ts";
+export type { Compaction, Step } from "./ledger/tally.ts";
 export * from "./report/categories.ts";
 export * from "./report/format.ts";
 export * from "./report/fullness.ts";

@@ -55,7 +55,7 @@ export class Transcript {
 
   /** Counts GPT's items with its real tokenizer. Without this they are estimated like any others. */
   async countExactly(): Promise<void> {
-    if (this.ledger.wantsTokenizer) this.ledger.useTokenizer(await loadTokenizer());
+    if (this.ledger.wantsTokenizer) this.ledger.setTokenizer(await loadTokenizer());
     while (this.ledger.countAhead(COUNTING_SLICE)) await new Promise(setImmediate);
   }
 

@@ -15,7 +15,9 @@ const DEEPEST_FOLDER = 8;
 
 function record(path: string): LedgerEvent[][] {
   const file = openFile(path);
-  const lines = [...readLines(file.fd, 0, file.stats.size)].flatMap((line) => line.record ?? []);
+  const lines = [...readLines(file.fd, 0, file.stats.size)].flatMap((line) =>
+    line.record ? [line.record] : [],
+  );
   file.close();
   const format = lines.flatMap((line) => FORMATS.filter((each) => each.recognises(line)))[0];
   const records: LedgerEvent[][] = [];

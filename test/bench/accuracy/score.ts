@@ -53,7 +53,7 @@ interface Counting {
 
 function createLedger({ weights, tokenizer }: Counting): Ledger {
   const ledger = new Ledger(weights);
-  ledger.useTokenizer(tokenizer);
+  ledger.setTokenizer(tokenizer);
   return ledger;
 }
 

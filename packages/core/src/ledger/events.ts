@@ -14,6 +14,8 @@ export interface Block {
   /** The heading of the list that this block is an entry of, and how many entries pay for it. */
   shared?: { text: string; among: number };
   frame?: Exclude<Frame, "argument" | "reply">;
+  /** A tool call's arguments, or the script or patch that it was given. */
+  input?: Readonly<Record<string, unknown>> | string;
   /** For a tool call whose arguments the provider wraps one by one. */
   argumentCount?: number;
   media?: Media[];

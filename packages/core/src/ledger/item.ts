@@ -10,7 +10,7 @@ export interface Response {
 }
 
 /** A block as the ledger keeps it: its sizes and where it came from, without its text. */
-export interface Item extends Omit<Block, "text" | "shared"> {
+export interface Item extends Omit<Block, "text" | "shared" | "input"> {
   /** Counts up through the transcript, abandoned branches included. */
   id: number;
   record: number;

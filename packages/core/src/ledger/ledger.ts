@@ -4,7 +4,7 @@ import { Branch } from "./branch.ts";
 import { isWrittenByModel, type LedgerEvent, type SessionFacts } from "./events.ts";
 import type { Holding, Holdings } from "./holdings.ts";
 import { type Change, type Item, type Response, selects } from "./item.ts";
-import { type Step, Tally } from "./tally.ts";
+import { type Compaction, type Step, Tally } from "./tally.ts";
 import { Texts } from "./texts.ts";
 
 /** The context as the next request would send it. It holds until the ledger is given another event. */
@@ -17,6 +17,7 @@ export interface Snapshot {
   /** By item id: what each item cost when it was last in context. */
   costs: readonly (Holding | undefined)[];
   compactions: number;
+  pastCompactions: readonly Compaction[];
   /** True from a compaction to the next reported request. */
   isCompacted: boolean;
   /** The largest prompt that the last request's model has accepted. */
@@ -70,13 +71,13 @@ export class Ledger {
     this.#estimateText = createEstimator(weights);
   }
 
-  /** Whether counts would be better with `useTokenizer`. */
+  /** Whether counts would be better with `setTokenizer`. */
   get wantsTokenizer(): boolean {
     const isExpected = this.#reportedModel === undefined && familyOf(this.facts.model) === "gpt";
     return (this.#hasGpt || isExpected) && this.#texts.tokenizer === null;
   }
 
-  useTokenizer(tokenizer: Tokenizer): void {
+  setTokenizer(tokenizer: Tokenizer): void {
     this.#texts.tokenizer = tokenizer;
     this.#folded = null;
   }
@@ -129,14 +130,37 @@ export class Ledger {
     tally.expectModel(this.facts.model);
     for (const change of changes.slice(folded.changes)) tally.apply(change);
     tally.forecast();
-    const { holdings, steps, costs, compactions, isCompacted, peakTokens, removedWithoutRecord } = tally;
+    return this.#snapshotOf(tally, changes);
+  }
+
+  /** The context as request number `request` of the active branch sent it, counting from 1. */
+  snapshotAt(request: number): Snapshot | null {
+    const { changes } = this.#branch;
+    const tally = this.#createTally();
+    const last = changes.findIndex((change) => {
+      tally.apply(change);
+      return tally.steps.length === request;
+    });
+    const model = tally.steps.at(-1)?.response.model;
+    if (last === -1 || model === undefined) return null;
+    const snapshot = this.#snapshotOf(tally, changes.slice(0, last + 1));
+    return { ...snapshot, facts: { ...snapshot.facts, model } };
+  }
+
+  #createTally(): Tally {
+    return new Tally({ weights: this.#weights, countText: (item) => this.#texts.tokensOf(item) });
+  }
+
+  #snapshotOf(tally: Tally, changes: readonly Change[]): Snapshot {
+    const { holdings, steps, costs, pastCompactions, isCompacted, peakTokens, removedWithoutRecord } = tally;
     return {
       facts: { ...this.facts },
       holdings,
       changes,
       steps,
       costs,
-      compactions,
+      compactions: pastCompactions.length,
+      pastCompactions,
       isCompacted,
       peakTokens,
       removedWithoutRecord,
@@ -147,7 +171,7 @@ export class Ledger {
   #fold() {
     const { changes } = this.#branch;
     this.#folded ??= {
-      tally: new Tally({ weights: this.#weights, countText: (item) => this.#texts.tokensOf(item) }),
+      tally: this.#createTally(),
       changes: 0,
       response: null,
     };
@@ -162,7 +186,7 @@ export class Ledger {
   }
 
   #createItem({ block, record, part }: Extract<LedgerEvent, { type: "item" }>): Item {
-    const { text, shared: _shared, ...labels } = block;
+    const { text, shared: _shared, input: _input, ...labels } = block;
     const item: Item = Object.assign(labels, {
       id: this.items.length,
       record,

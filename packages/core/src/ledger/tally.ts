@@ -22,6 +22,19 @@ export interface Step {
   totals: CategoryTotals;
 }
 
+/** A compaction on the active branch, with the context as it was just before. */
+export interface Compaction {
+  at: number | null;
+  /** How many requests came before it. */
+  requests: number;
+  totals: CategoryTotals;
+  holdings: Holding[];
+  /** Those of the holdings' items that were still in context afterwards. */
+  kept: ReadonlySet<Item>;
+  /** The items from this id on were written by it or after it. */
+  nextItemId: number;
+}
+
 export interface Counting {
   weights: Weights;
   /** An item's text by GPT's own tokenizer, where that is at hand. */
@@ -37,7 +50,7 @@ export class Tally {
   steps: Step[] = [];
   /** By item id: what each item cost when it was last in context. */
   costs: Holding[] = [];
-  compactions = 0;
+  pastCompactions: readonly Compaction[] = [];
   removedWithoutRecord = 0;
   /** The largest prompt that the current model has accepted. */
   peakTokens = 0;
@@ -79,7 +92,7 @@ export class Tally {
         this.remove(selects(change.selection));
         break;
       case "compaction":
-        this.compact(change.kept);
+        this.compact(change.kept, change.at);
         break;
       case "gap":
         this.note({ hasGap: true });
@@ -119,9 +132,10 @@ export class Tally {
     this.note({ removedTokens: this.breaks.removedTokens + this.holdings.remove(matches) });
   }
 
-  private compact(kept: Selection): void {
+  private compact(selection: Selection, at: number | null): void {
     this.forecast();
-    const isKept = selects(kept);
+    const before = { totals: { ...this.holdings.totals }, holdings: this.holdings.filter(() => true) };
+    const isKept = selects(selection);
     const dropped = this.holdings.filter((item) => item.afterCompaction === "returns" && !isKept(item));
     // A block that was repeated comes back only once.
     this.returning = new Set(new Map(dropped.map(({ item }) => [item.key, item])).values());
@@ -130,7 +144,9 @@ export class Tally {
     );
     this.holdings.adjust("unattributed", -this.holdings.totals.unattributed);
     this.note({ isCompaction: true, hasGap: false, removedTokens: 0 });
-    this.compactions++;
+    const kept = new Set(this.holdings.filter((item) => !this.returning.has(item)).map(({ item }) => item));
+    const compaction = { ...before, at, requests: this.steps.length, kept, nextItemId: this.lastItemId + 1 };
+    this.pastCompactions = [...this.pastCompactions, compaction];
     this.removedWithoutRecord = 0;
   }
 

@@ -58,16 +58,18 @@ const TELLING_ARGUMENTS = [
   "description",
 ];
 
-export function callLabel(input: JsonObject): string {
+function callLabel(input: JsonObject): string {
   const telling = TELLING_ARGUMENTS.map((name) => input[name]).find(Boolean);
   const value = Array.isArray(telling) ? telling.join(" ") : (telling ?? Object.values(input)[0]);
   return labelOf(typeof value === "string" ? value : "");
 }
 
-export function callBlock(name: unknown, id: unknown, label: string, text: string): Block {
+/** `text` is the call as the model is shown it. */
+export function callBlock(name: unknown, id: unknown, input: JsonObject | string, text: string): Block {
+  const label = typeof input === "string" ? labelOf(input) : callLabel(input);
   const group = labelOf(stringOf(name) ?? "Tool");
   const callId = stringOf(id) ?? "";
-  return { category: "toolCalls", group, label: label || group, text, callId, frame: "toolCall" };
+  return { category: "toolCalls", group, label: label || group, text, input, callId, frame: "toolCall" };
 }
 
 /** Claude is shown each argument as plain text in a wrapper of its own, not as JSON. */
@@ -75,7 +77,7 @@ export function claudeCallBlock(name: unknown, id: unknown, input: JsonObject): 
   const lines = Object.entries(input).map(
     ([key, value]) => `${key}: ${stringOf(value) ?? JSON.stringify(value)}`,
   );
-  const block = callBlock(name, id, callLabel(input), [stringOf(name), ...lines].join("\n"));
+  const block = callBlock(name, id, input, [stringOf(name), ...lines].join("\n"));
   block.argumentCount = lines.length;
   return block;
 }

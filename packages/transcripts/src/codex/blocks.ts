@@ -3,7 +3,6 @@ import { joinContent, mediaOf, partsOf, textOf } from "../blocks/content.ts";
 import {
   answerBlock,
   callBlock,
-  callLabel,
   injectedBlock,
   mediaBlock,
   otherBlock,
@@ -58,15 +57,11 @@ function toolCallBlock(item: JsonObject): Block {
   const own = stringOf(item.name) ?? String(item.type).replace(/_call$/, "");
   const name = namespace?.startsWith("mcp__") ? `${namespace}__${own}` : own;
   const script = stringOf(item.input);
-  if (script !== null) return callBlock(name, item.call_id, scriptLabel(script), `${own}\n${script}`);
+  if (script !== null)
+    return { ...callBlock(name, item.call_id, script, `${own}\n${script}`), label: scriptLabel(script) };
   const input = item.arguments ?? item.action ?? {};
   const text = stringOf(input) ?? JSON.stringify(input);
-  return callBlock(
-    name,
-    item.call_id,
-    callLabel(isObject(input) ? input : argumentsOf(text)),
-    `${own}\n${text}`,
-  );
+  return callBlock(name, item.call_id, isObject(input) ? input : argumentsOf(text), `${own}\n${text}`);
 }
 
 function toolOutputBlock({ call_id, output }: JsonObject): Block {

@@ -3,7 +3,6 @@ import { joinContent, mediaOf, partsOf, textOf } from "../blocks/content.ts";
 import {
   answerBlock,
   callBlock,
-  callLabel,
   claudeCallBlock,
   injectedBlock,
   mediaBlock,
@@ -45,7 +44,7 @@ function assistantBlock(part: JsonObject, model: string): Block {
   if (part.type !== "toolCall") return otherBlock(part);
   const input = objectOf(part.arguments);
   if (claudeVersion(model) !== null) return claudeCallBlock(part.name, part.id, input);
-  return callBlock(part.name, part.id, callLabel(input), `${stringOf(part.name)}\n${JSON.stringify(input)}`);
+  return callBlock(part.name, part.id, input, `${stringOf(part.name)}\n${JSON.stringify(input)}`);
 }
 
 function extensionBlock({ customType, content }: JsonObject): Block {
