@@ -10,10 +10,16 @@ import {
 } from "../report/format.ts";
 import { fullnessLevel } from "../report/fullness.ts";
 import { labelOf } from "../report/plain-text.ts";
-import { paint, type Style, type Terminal } from "./style.ts";
+import { counted, noteLines, styled } from "./phrases.ts";
+import { paint, type Terminal } from "./style.ts";
 import { type Cell, tableLines, wrapText } from "./table.ts";
 
 const WIDEST = 88;
+
+const COUNTING_LABELS: Record<ContextReport["counting"], string> = {
+  estimated: "estimated",
+  "token-count-api": "token-count API",
+};
 
 /** Without colour, each category has a mark of its own. */
 const MARKS: Record<BreakdownKey, string> = {
@@ -34,11 +40,12 @@ function headlines(report: ContextReport, terminal: Terminal): string[] {
   const about = [
     AGENT_LABELS[session.agent],
     labelOf(session.model ?? "no model yet"),
-    `${session.requests} requests`,
+    counted(session.requests, "request"),
   ];
   if (session.compactions > 0) about.push(`compacted ${session.compactions}×`);
+  about.push(COUNTING_LABELS[report.counting]);
   const used = formatExactTokens(usedTokens);
-  const heading = wrapText(about.join(" · "), terminal.width).map((line) => paint(line, "dim", terminal));
+  const heading = noteLines(about.join(" · "), terminal);
   if (window.tokens === null)
     return [...heading, ...wrapText(`${used} tokens · window unknown`, terminal.width)];
   const full = `${formatShare(usedTokens, window.tokens)} full`;
@@ -73,30 +80,31 @@ function bar({ breakdown, usedTokens, window, freeTokens }: ContextReport, termi
 
 function rowCells(report: ContextReport, terminal: Terminal): Cell[][] {
   const whole = report.window.tokens ?? report.usedTokens;
-  const styled = (text: string, style: Style): Cell => ({
-    text,
-    paint: (cut) => paint(cut, style, terminal),
-  });
   const line = (mark: Cell, label: Cell, tokens: number, figure = formatTokens(tokens)) => [
     mark,
     label,
     figure,
-    styled(formatShare(tokens, whole), "dim"),
+    styled(formatShare(tokens, whole), "dim", terminal),
   ];
   const categoryLine = (row: Row) => {
     const { key } = CATEGORIES[row.id.split(".")[1] as Category];
-    return line(styled(markOf(key, "■", terminal), key), `  ${row.label}`, row.tokens, formatRowTokens(row));
+    return line(
+      styled(markOf(key, "■", terminal), key, terminal),
+      `  ${row.label}`,
+      row.tokens,
+      formatRowTokens(row),
+    );
   };
   const lines = report.groups
     .filter((group) => group.tokens > 0)
     .flatMap((group) => [
-      line("", styled(group.label, "bold"), group.tokens, formatRowTokens(group)),
+      line("", styled(group.label, "bold", terminal), group.tokens, formatRowTokens(group)),
       ...(group.children ?? []).toSorted((a, b) => b.tokens - a.tokens).map(categoryLine),
     ]);
   const { freeTokens, reserveTokens, reserveSource } = report;
-  if (freeTokens !== null) lines.push(line(styled("·", "dim"), "Free", freeTokens));
+  if (freeTokens !== null) lines.push(line(styled("·", "dim", terminal), "Free", freeTokens));
   const reserve = `Compaction reserve${reserveSource === "assumed" ? " (assumed)" : ""}`;
-  if (reserveTokens !== null) lines.push(line(styled("/", "dim"), reserve, reserveTokens));
+  if (reserveTokens !== null) lines.push(line(styled("/", "dim", terminal), reserve, reserveTokens));
   return lines;
 }
 
@@ -127,8 +135,6 @@ export function reportLines(report: ContextReport, screen: Terminal): string[] {
     "",
     ...tableLines(rowCells(report, terminal), columns, terminal.width),
     "",
-    ...notes(report).flatMap((note) =>
-      wrapText(note, terminal.width).map((line) => paint(line, "dim", terminal)),
-    ),
+    ...notes(report).flatMap((note) => noteLines(note, terminal)),
   ];
 }

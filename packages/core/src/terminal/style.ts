@@ -5,6 +5,8 @@ export interface Terminal {
   /** In columns. */
   width: number;
   hasColour: boolean;
+  /** Whether a body's long lines must be broken here, as nothing else will. */
+  foldsBodies?: boolean;
 }
 
 export type Style = BreakdownKey | FullnessLevel | "bold" | "dim";

@@ -1,10 +1,13 @@
 import stringWidth from "string-width";
 import { sumOf } from "../ledger/apportion.ts";
+import { widthAtMost } from "./narrow.ts";
 
 export interface Column {
   isRight?: boolean;
   /** Is cut where the table would not fit otherwise. */
   shrinks?: boolean;
+  /** Is cut at its start, as suits a path. */
+  keepsEnd?: boolean;
 }
 
 /** Text, and optionally what to wrap it in once it has been cut to size. */
@@ -15,16 +18,26 @@ const NARROWEST = 8;
 
 const textOf = (cell: Cell) => (typeof cell === "string" ? cell : cell.text);
 
-export function fitText(text: string, width: number): string {
-  if (stringWidth(text) <= width) return text;
-  let kept = "";
+/** Measuring by graphemes is slow, and most text does not need it. */
+export function textWidth(text: string): number {
+  return widthAtMost(text) === text.length ? text.length : stringWidth(text);
+}
+
+/** Alone, the selector that makes an emoji of a symbol has no width, but it adds a column to the symbol. */
+const characterWidth = (character: string) => (character === "\ufe0f" ? 1 : textWidth(character));
+
+export function fitText(text: string, width: number, keepsEnd = false): string {
+  if (textWidth(text) <= width) return text;
+  const characters = keepsEnd ? [...text].reverse() : [...text];
   let used = 1;
-  for (const character of text) {
-    used += stringWidth(character);
+  let kept = 0;
+  for (const character of characters) {
+    used += characterWidth(character);
     if (used > width) break;
-    kept += character;
+    kept++;
   }
-  return `${kept}…`;
+  const part = characters.slice(0, kept);
+  return keepsEnd ? `…${part.reverse().join("")}` : `${part.join("")}…`;
 }
 
 /** Breaks a sentence between words. */
@@ -32,15 +45,33 @@ export function wrapText(text: string, width: number): string[] {
   const lines: string[] = [];
   for (const word of text.split(" ")) {
     const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length > 0 && stringWidth(longer) <= width) lines[lines.length - 1] = longer;
+    if (lines.length > 0 && textWidth(longer) <= width) lines[lines.length - 1] = longer;
     else lines.push(fitText(word, width));
   }
   return lines;
 }
 
+/** Breaks a line of a body at the edge, after a space where there is one, and loses none of it. */
+export function foldLine(line: string, width: number): string[] {
+  const lines: string[] = [];
+  let current = "";
+  let used = 0;
+  for (const word of line.replaceAll("\t", "    ").split(/(?<= )/)) {
+    for (const piece of textWidth(word) > width ? word : [word]) {
+      if (used > 0 && used + characterWidth(piece.trimEnd()) > width) {
+        lines.push(current.trimEnd());
+        [current, used] = ["", 0];
+      }
+      current += piece;
+      used += characterWidth(piece);
+    }
+  }
+  return [...lines, current.trimEnd()];
+}
+
 function widthsOf(rows: readonly Cell[][], columns: readonly Column[], width: number): number[] {
   const widths = columns.map((_, at) =>
-    rows.reduce((most, row) => Math.max(most, stringWidth(textOf(row[at] ?? ""))), 0),
+    rows.reduce((most, row) => Math.max(most, textWidth(textOf(row[at] ?? ""))), 0),
   );
   for (let excess = sumOf(widths, Number) + GAP.length * (columns.length - 1) - width; excess > 0; excess--) {
     const shrinkable = widths.map((own, at) => (columns[at]?.shrinks ? own : 0));
@@ -58,9 +89,9 @@ export function tableLines(rows: readonly Cell[][], columns: readonly Column[], 
   return rows.map((row) => {
     const cells = widths.map((own, at) => {
       const cell = row[at] ?? "";
-      const text = fitText(textOf(cell), own);
+      const text = fitText(textOf(cell), own, columns[at]?.keepsEnd);
       const shown = typeof cell === "string" ? text : cell.paint(text);
-      const padding = " ".repeat(Math.max(0, own - stringWidth(text)));
+      const padding = " ".repeat(Math.max(0, own - textWidth(text)));
       return columns[at]?.isRight ? padding + shown : shown + padding;
     });
     return cells.join(GAP).trimEnd();

@@ -1,0 +1,52 @@
+import type { Body, ContextReport, Row } from "@brimful/protocol";
+import type { Block } from "../ledger/events.ts";
+import type { Item } from "../ledger/item.ts";
+import type { Snapshot } from "../ledger/ledger.ts";
+import { CATEGORIES, type Category } from "../report/categories.ts";
+import { plainText } from "../report/plain-text.ts";
+
+/** What `/context` answers from. Every token figure comes from the report, however that was counted. */
+export interface ContextSource {
+  report: ContextReport;
+  /** Written as `~` in paths. */
+  home: string;
+  /** Left out for an agent whose transcript cannot be read. There are then no entries and no bodies. */
+  transcript?: {
+    snapshot: Snapshot;
+    blocksOf(items: readonly Item[]): (Block | null)[];
+  };
+}
+
+export type Size = Pick<Row, "tokens" | "evidence">;
+
+/** More than anyone reads, and little enough to lay out at once. */
+const BODY_LIMIT = 100_000;
+
+/** A text as it is shown: without escapes, and cut where it is long. */
+export function displayBody(text: string | null, limit = BODY_LIMIT): Body {
+  if (text === null) return { text, characters: 0 };
+  const shown = plainText(text.slice(0, limit));
+  return { text: shown, characters: text.length > limit ? text.length : shown.length };
+}
+
+export function categoryRow(report: ContextReport, category: Category): Row | undefined {
+  const { group } = CATEGORIES[category];
+  return report.groups
+    .find(({ id }) => id === group)
+    ?.children?.find(({ id }) => id === `${group}.${category}`);
+}
+
+/** The rows at the bottom, below this one. */
+export function leavesOf(row: Row | undefined): Row[] {
+  return (row?.children ?? []).flatMap((child) => (child.children ? leavesOf(child) : child));
+}
+
+/** The items in context, in the order they entered it. */
+export function itemsIn({ transcript }: ContextSource, matches: (item: Item) => boolean): Item[] {
+  const holdings = transcript?.snapshot.holdings.filter(matches) ?? [];
+  return holdings.map(({ item }) => item).sort((a, b) => a.id - b.id);
+}
+
+export function textsOf({ transcript }: ContextSource, items: readonly Item[]): (string | null)[] {
+  return transcript?.blocksOf(items).map((block) => block?.text ?? null) ?? [];
+}

@@ -1,0 +1,66 @@
+import { type MemoryView, memoryView } from "./memory-view.ts";
+import { type PromptView, promptView } from "./prompt-view.ts";
+import {
+  type AllView,
+  allView,
+  type JsonView,
+  jsonView,
+  type SummaryView,
+  summaryView,
+} from "./report-views.ts";
+import type { ContextSource } from "./source.ts";
+import { type ToolsView, toolsView } from "./tools-view.ts";
+
+export interface HelpView {
+  kind: "help";
+  /** What was wrong with the command, where help was not asked for. */
+  problem: string | null;
+  usage: { words: string; description: string }[];
+  warning: string;
+}
+
+/** An answer to `/context`, as plain data that any surface can draw. */
+export type View = SummaryView | AllView | PromptView | MemoryView | ToolsView | JsonView | HelpView;
+
+export interface Subcommand {
+  /** In lower case. Empty for `/context` alone. */
+  words: string;
+  /** Names the free text that must follow the words. */
+  argument?: string;
+  description: string;
+  view(source: ContextSource, argument: string): View;
+}
+
+/** Parsing, completion and help all come from this table. */
+export const SUBCOMMANDS: readonly Subcommand[] = [
+  { words: "", description: "what fills the context, and what is free", view: summaryView },
+  { words: "all", description: "every skill, rules file, tool and conversation entry", view: allView },
+  { words: "prompt", description: "the system prompt's size", view: (source) => promptView(source, false) },
+  {
+    words: "prompt full",
+    description: "the system prompt's text",
+    view: (source) => promptView(source, true),
+  },
+  { words: "memory", description: "the loaded rules files, with their sizes", view: memoryView },
+  {
+    words: "memory",
+    argument: "TEXT",
+    description: "the rules files whose path contains TEXT",
+    view: memoryView,
+  },
+  { words: "tools", description: "tool definitions by size, with their source", view: toolsView },
+  { words: "json", description: "the report as JSON that is safe to share", view: jsonView },
+  { words: "help", description: "this list", view: () => helpView() },
+];
+
+const WARNING =
+  '"prompt full", the expanded prompt and "memory TEXT" show raw local content that may hold secrets. ' +
+  '"json" is the one to share.';
+
+export function helpView(problem: string | null = null): HelpView {
+  const usage = SUBCOMMANDS.map(({ words, argument, description }) => ({
+    words: argument ? `${words} ${argument}` : words,
+    description,
+  }));
+  return { kind: "help", problem, usage, warning: WARNING };
+}

@@ -1,0 +1,61 @@
+import type { Row } from "@brimful/protocol";
+import type { AllView, ConversationEntry, EntryBlock } from "../commands/report-views.ts";
+import { formatRowTokens } from "../report/format.ts";
+import { counted, headingLines, styled } from "./phrases.ts";
+import { reportLines } from "./report-lines.ts";
+import type { Terminal } from "./style.ts";
+import { type Cell, tableLines } from "./table.ts";
+
+const ROLE_LABELS: Record<ConversationEntry["role"], string> = {
+  user: "User",
+  assistant: "Assistant",
+  tool: "Tool result",
+  summary: "Summary",
+  injected: "Injected",
+};
+
+function treeCells(row: Row, depth: number, terminal: Terminal): Cell[][] {
+  const label = "  ".repeat(depth) + row.label;
+  return [
+    [formatRowTokens(row), depth === 0 ? styled(label, "bold", terminal) : label],
+    ...(row.children ?? []).flatMap((child) => treeCells(child, depth + 1, terminal)),
+  ];
+}
+
+/** A message's own words need no name in front of them. */
+function blockLabel({ category, name, label }: EntryBlock): string {
+  const isPlain = category === "userInput" || category === "answers" || category === "compactionSummaries";
+  return isPlain || name === label ? label : `${name}: ${label}`;
+}
+
+function entryCells(entry: ConversationEntry, index: number, terminal: Terminal): Cell[][] {
+  const role = styled(`${index + 1}. ${ROLE_LABELS[entry.role]}`, "bold", terminal);
+  const [only, ...others] = entry.blocks;
+  if (only && others.length === 0) return [[formatRowTokens(entry), role, blockLabel(only)]];
+  const dim = (text: string) => styled(text, "dim", terminal);
+  return [
+    [formatRowTokens(entry), role, dim(counted(entry.blocks.length, "block"))],
+    ...entry.blocks.map((block) => [dim(formatRowTokens(block)), "", blockLabel(block)]),
+  ];
+}
+
+export function allLines({ report, entries }: AllView, terminal: Terminal): string[] {
+  const { width } = terminal;
+  const tree = (group: Row) => {
+    const cells = (group.children ?? []).flatMap((row) => treeCells(row, 0, terminal));
+    return tableLines(cells, [{ isRight: true }, { shrinks: true }], width);
+  };
+  const inOrder = () => {
+    const cells = entries.flatMap((entry, index) => entryCells(entry, index, terminal));
+    return tableLines(cells, [{ isRight: true }, {}, { shrinks: true }], width);
+  };
+  const sections = report.groups
+    .filter((group) => group.tokens > 0)
+    .flatMap((group) => {
+      const hasEntries = group.id === "conversation" && entries.length > 0;
+      const facts = [`${formatRowTokens(group)} tokens`];
+      if (hasEntries) facts.push(counted(entries.length, "entry", "entries"));
+      return ["", ...headingLines(group.label, facts, terminal), ...(hasEntries ? inOrder() : tree(group))];
+    });
+  return [...reportLines(report, terminal), ...sections];
+}

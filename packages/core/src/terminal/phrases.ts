@@ -1,0 +1,31 @@
+import type { Body } from "@brimful/protocol";
+import { formatExactTokens } from "../report/format.ts";
+import { paint, type Style, type Terminal } from "./style.ts";
+import { type Cell, foldLine, wrapText } from "./table.ts";
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${formatExactTokens(count)} ${count === 1 ? noun : plural}`;
+}
+
+export function styled(text: string, style: Style, terminal: Terminal): Cell {
+  return { text, paint: (cut) => paint(cut, style, terminal) };
+}
+
+export function noteLines(note: string, terminal: Terminal): string[] {
+  return wrapText(note, terminal.width).map((line) => paint(line, "dim", terminal));
+}
+
+/** A title in bold, and facts after it. */
+export function headingLines(title: string, facts: readonly string[], terminal: Terminal): string[] {
+  const lines = foldLine([title, ...facts].join(" · "), terminal.width);
+  return lines.map((line) => line.replace(title, () => paint(title, "bold", terminal)));
+}
+
+export function bodyLines({ text, characters }: Body, terminal: Terminal): string[] {
+  if (text === null) return noteLines("The agent did not record this text.", terminal);
+  const whole = text.trimEnd().split("\n");
+  const lines = terminal.foldsBodies ? whole.flatMap((line) => foldLine(line, terminal.width)) : whole;
+  if (characters <= text.length) return lines;
+  const note = `Cut for display: the first ${formatExactTokens(text.length)} of ${counted(characters, "character")}.`;
+  return [...lines, "", ...noteLines(note, terminal)];
+}

@@ -1,0 +1,133 @@
+import type { MemoryView, RulesFile } from "../commands/memory-view.ts";
+import type { PromptView } from "../commands/prompt-view.ts";
+import type { Size } from "../commands/source.ts";
+import type { HelpView, View } from "../commands/subcommands.ts";
+import { TOOL_SOURCE_LABELS, type ToolsView } from "../commands/tools-view.ts";
+import { sumOf } from "../ledger/apportion.ts";
+import { formatRowTokens } from "../report/format.ts";
+import { weakestEvidence } from "../report/rows.ts";
+import { allLines } from "./all-lines.ts";
+import { jsonText } from "./json-text.ts";
+import { bodyLines, counted, headingLines, noteLines, styled } from "./phrases.ts";
+import { reportLines } from "./report-lines.ts";
+import { paint, type Terminal } from "./style.ts";
+import { foldLine, tableLines, wrapText } from "./table.ts";
+
+/** How the user calls the command here, for help and hints. */
+const SLASH_COMMAND = "/context";
+
+const tokensOf = (parts: readonly Size[]) =>
+  `${formatRowTokens({ tokens: sumOf(parts, (part) => part.tokens), evidence: weakestEvidence(parts) })} tokens`;
+
+/** Paragraphs with a blank line between them. Empty ones are left out. */
+const spaced = (...paragraphs: string[][]) =>
+  paragraphs.filter((lines) => lines.length > 0).flatMap((lines, at) => (at === 0 ? lines : ["", ...lines]));
+
+function promptLines({ size, length, sections, body }: PromptView, terminal: Terminal, command: string) {
+  const facts = [
+    ...(length ? [counted(length.characters, "character")] : []),
+    ...(size ? [tokensOf([size])] : []),
+    ...(length ? [counted(length.lines, "line")] : []),
+  ];
+  const heading = headingLines("System prompt", facts, terminal);
+  if (length === null)
+    return spaced(heading, noteLines("The agent did not record its system prompt.", terminal));
+  if (body) return spaced(heading, bodyLines(body, terminal));
+  const cells = sections.map((row) => [formatRowTokens(row), row.label]);
+  return spaced(
+    heading,
+    tableLines(cells, [{ isRight: true }, { shrinks: true }], terminal.width),
+    noteLines(
+      `Rules files and skills are counted apart. "${command} prompt full" prints the text.`,
+      terminal,
+    ),
+  );
+}
+
+function memoryLines({ files, miss, hasUnrecorded }: MemoryView, terminal: Terminal, command: string) {
+  const lengthOf = ({ characters }: RulesFile) =>
+    characters === null ? "not recorded" : counted(characters, "character");
+  const printed = files.flatMap((file) =>
+    file.body
+      ? [
+          headingLines(file.path, [tokensOf([file]), lengthOf(file)], terminal),
+          bodyLines(file.body, terminal),
+        ]
+      : [],
+  );
+  if (printed.length > 0) return spaced(...printed);
+  const missed = miss === null ? [] : wrapText(`No rules file's path contains "${miss}".`, terminal.width);
+  if (files.length === 0) {
+    const none = hasUnrecorded
+      ? "The agent recorded no rules files. It may still have loaded some."
+      : "No rules files are loaded.";
+    return spaced(missed, wrapText(none, terminal.width));
+  }
+  const cells = files.map((file) => [
+    formatRowTokens(file),
+    file.path,
+    styled(lengthOf(file), "dim", terminal),
+  ]);
+  const columns = [{ isRight: true }, { shrinks: true, keepsEnd: true }, { isRight: true }];
+  return spaced(
+    missed,
+    headingLines("Rules files", [counted(files.length, "file"), tokensOf(files)], terminal),
+    tableLines(cells, columns, terminal.width),
+    noteLines(`"${command} memory TEXT" prints those whose path contains TEXT.`, terminal),
+  );
+}
+
+function toolsLines({ tools, unrecorded }: ToolsView, terminal: Terminal) {
+  const cells = tools.map((tool) => [
+    formatRowTokens(tool),
+    tool.name,
+    styled(TOOL_SOURCE_LABELS[tool.source], tool.source === "mcp" ? "mcp" : "tools", terminal),
+    styled(tool.group ?? "", "dim", terminal),
+  ]);
+  const rest =
+    unrecorded &&
+    `The agent did not record ${tokensOf([unrecorded])} of its start-up cost, which may hold tools.`;
+  return spaced(
+    headingLines("Tool definitions", [tools.length > 0 ? tokensOf(tools) : "none recorded"], terminal),
+    tableLines(cells, [{ isRight: true }, { shrinks: true }, {}, { shrinks: true }], terminal.width),
+    rest ? noteLines(rest, terminal) : [],
+  );
+}
+
+function helpLines({ problem, usage, warning }: HelpView, terminal: Terminal, command: string) {
+  const cells = usage.map(({ words, description }) => [
+    styled(`${command} ${words}`, "bold", terminal),
+    description,
+  ]);
+  return spaced(
+    problem === null ? [] : wrapText(problem, terminal.width).map((line) => paint(line, "red", terminal)),
+    tableLines(cells, [{}, { shrinks: true }], terminal.width),
+    wrapText(warning, terminal.width),
+  );
+}
+
+export function viewLines(view: View, terminal: Terminal, command = SLASH_COMMAND): string[] {
+  switch (view.kind) {
+    case "summary":
+      return reportLines(view.report, terminal);
+    case "all":
+      return allLines(view, terminal);
+    case "prompt":
+      return promptLines(view, terminal, command);
+    case "memory":
+      return memoryLines(view, terminal, command);
+    case "tools":
+      return toolsLines(view, terminal);
+    case "help":
+      return helpLines(view, terminal, command);
+    case "json": {
+      const lines = jsonText(view.report).split("\n");
+      return terminal.foldsBodies ? lines.flatMap((line) => foldLine(line, terminal.width)) : lines;
+    }
+  }
+}
+
+/** For a surface that takes plain text, to be set in a fixed-width font. */
+export function viewText(view: View, width = 80): string {
+  return viewLines(view, { width, hasColour: false }).join("\n");
+}
