@@ -1,0 +1,51 @@
+import { labelOf } from "@brimful/core";
+import { COLD } from "@brimful/core/footer";
+
+/** What is used of the JSON that Claude Code gives a status line. Older versions send less of it. */
+export interface StatuslineInput {
+  transcriptPath: string | null;
+  model: string | null;
+  thinkingLevel: string | null;
+  windowTokens: number | null;
+  /** The latest request. Null before the first, and after a compaction. */
+  usage: { inputTokens: number; outputTokens: number } | null;
+  cost: number | null;
+  cacheExpiresAt: number | null;
+}
+
+const PROMPT_PARTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
+
+function parseObject(text: string): object {
+  try {
+    const value: unknown = JSON.parse(text);
+    if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
+  } catch {
+    // The message below says more than the parser's does.
+  }
+  throw new Error("statusline reads a JSON object on stdin, as Claude Code's statusLine setting sends it.");
+}
+
+/** Checked by hand, since loading a schema library would take longer than all the rest. */
+export function parseStatuslineInput(text: string): StatuslineInput {
+  const input = parseObject(text);
+  const at = (path: string) =>
+    path.split(".").reduce<unknown>((value, key) => (value as Record<string, unknown> | null)?.[key], input);
+  const string = (path: string) => (typeof at(path) === "string" ? (at(path) as string) : null);
+  const label = (path: string) => labelOf(string(path) ?? "") || null;
+  const number = (path: string) => (Number.isFinite(at(path)) ? Math.max(0, at(path) as number) : null);
+
+  // `total_input_tokens` is left alone: it was the session's sum up to 2.1.131, and the last request's since.
+  const used = (name: string) => Math.round(number(`context_window.current_usage.${name}`) ?? 0);
+  const inputTokens = PROMPT_PARTS.reduce((sum, name) => sum + used(name), 0);
+  const isCold = at("prompt_cache.caching_observed") === true && at("prompt_cache.warm") === false;
+  const expirySeconds = number("prompt_cache.expires_at");
+  return {
+    transcriptPath: string("transcript_path"),
+    model: label("model.id") ?? label("model.display_name"),
+    thinkingLevel: at("thinking.enabled") === false ? "off" : label("effort.level"),
+    windowTokens: number("context_window.context_window_size") || null,
+    usage: inputTokens > 0 ? { inputTokens, outputTokens: used("output_tokens") } : null,
+    cost: number("cost.total_cost_usd"),
+    cacheExpiresAt: isCold ? COLD : expirySeconds && expirySeconds * 1000,
+  };
+}

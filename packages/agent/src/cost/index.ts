@@ -1,0 +1,2 @@
+export * from "./list-prices.ts";
+export * from "./session-cost.ts";

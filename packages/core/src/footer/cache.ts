@@ -1,0 +1,51 @@
+import type { Usage } from "../ledger/events.ts";
+import type { Response } from "../ledger/item.ts";
+import type { Snapshot } from "../ledger/ledger.ts";
+
+export const SHORT_CACHE_MS = 5 * 60_000;
+export const LONG_CACHE_MS = 60 * 60_000;
+
+/** The expiry of a cache that is cold whatever the time is. */
+export const COLD = 0;
+
+/** What the agent says of its cache, outside the transcript. */
+export interface CacheHints {
+  /** Where the agent works the expiry out itself. */
+  expiresAt?: number | undefined;
+  /** Stands where the usage does not say which lifetime was paid for. */
+  lifetimeMs?: number | undefined;
+}
+
+const cachedTokens = (usage: Usage) => usage.cacheReadTokens + usage.cacheWriteTokens;
+
+function paidLifetime({ steps }: Snapshot): number | undefined {
+  const usage = steps.findLast(({ response }) => response.usage.cacheWriteTokens > 0)?.response.usage;
+  if (!usage || usage.longCacheWriteTokens === null) return undefined;
+  return usage.longCacheWriteTokens > 0 ? LONG_CACHE_MS : SHORT_CACHE_MS;
+}
+
+/** An agent may name a model by an alias, or with its window, where the response has the full name. */
+function isSameModel(next: string | null, last: string | null): boolean {
+  if (next === null || last === null) return true;
+  const bare = (model: string) => model.replace(/\[\w+\]$/, "").replace(/-(?:\d{8}|latest)$/, "");
+  return bare(next) === bare(last);
+}
+
+/** When the prompt's cache goes cold. Null where the last response said nothing of a cache. */
+export function cacheExpiry(
+  snapshot: Snapshot,
+  responses: readonly Response[],
+  hints: CacheHints,
+): number | null {
+  const last = snapshot.steps.at(-1)?.response;
+  if (snapshot.isCompacted) return COLD;
+  if (last && !isSameModel(snapshot.facts.model, last.model)) return COLD;
+  if (hints.expiresAt !== undefined) return hints.expiresAt;
+  if (!last || cachedTokens(last.usage) === 0) return null;
+  // A later request off the branch, such as one that Pi sends to keep it warm, renews the prefix by reading it.
+  const renews = ({ model, usage }: Response) =>
+    model === last.model && (usage?.cacheReadTokens ?? 0) >= cachedTokens(last.usage);
+  const latest = responses.findLast((response) => response === last || renews(response)) ?? last;
+  const usedAt = latest.startedAt ?? latest.endedAt;
+  return usedAt === null ? null : usedAt + (paidLifetime(snapshot) ?? hints.lifetimeMs ?? SHORT_CACHE_MS);
+}
