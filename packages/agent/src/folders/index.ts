@@ -1,0 +1,2 @@
+export * from "./commands.ts";
+export { completeCd, type Place, shownPath } from "./paths.ts";
