@@ -1,9 +1,9 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { useCallback, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, useCallback, useEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
 import { ask } from "../connection/connection-store.ts";
 import { useOpenSession } from "../session/open-sessions.ts";
-import { createEntryPages, entryAt } from "./entry-pages.ts";
+import { createEntryPages, entryAt, hasFailedAt } from "./entry-pages.ts";
 import { EntryView } from "./entry-view.tsx";
 import { useStayAtEnd } from "./use-stay-at-end.ts";
 import "./conversation.css";
@@ -60,9 +60,18 @@ export function Conversation({ sessionId, entryCount, isPaused }: Props) {
     cache.show(Math.max(0, first - READ_AHEAD), Math.min(entryCount - 1, last + READ_AHEAD), version);
   }, [cache, first, last, entryCount, version, isPaused]);
 
+  // The browser's own glide falls short, as rows on the way turn out taller or shorter than guessed.
+  function jump(event: KeyboardEvent) {
+    const isInBody = event.target instanceof HTMLPreElement;
+    if (isInBody || (event.key !== "Home" && event.key !== "End")) return;
+    event.preventDefault();
+    if (event.key === "Home") virtualizer.scrollToOffset(0);
+    else virtualizer.scrollToEnd();
+  }
+
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
-    <section ref={scroller} className="conversation" aria-label="Conversation" tabIndex={0}>
+    <section ref={scroller} className="conversation" aria-label="Conversation" tabIndex={0} onKeyDown={jump}>
       <div className="conversation-column" style={{ height: virtualizer.getTotalSize() }}>
         {rows.map(({ key, index, start, size }) => {
           const entry = entryAt(pages, index);
@@ -75,6 +84,9 @@ export function Conversation({ sessionId, entryCount, isPaused }: Props) {
               data-in-context={entry?.inContext}
               style={{ transform: `translateY(${start}px)`, height: entry ? undefined : size }}
             >
+              {!entry && hasFailedAt(pages, index) && (
+                <p className="muted small">This entry cannot be read.</p>
+              )}
               {entry && (
                 <EntryView
                   sessionId={sessionId}

@@ -1,6 +1,6 @@
 import type { Entry } from "@brimful/protocol";
 import { expect, it } from "vitest";
-import { createEntryPages, entryAt, PAGE_LIMIT, PAGE_SIZE } from "./entry-pages.ts";
+import { createEntryPages, entryAt, hasFailedAt, PAGE_LIMIT, PAGE_SIZE } from "./entry-pages.ts";
 
 function setUp() {
   const requests: { from: number; settle: (tokens: number | Error) => void }[] = [];
@@ -76,6 +76,7 @@ it("does not spin on a failure, and recovers with the next version", async () =>
   const { cache, requests, tokensAt, answerAll } = setUp();
   cache.show(0, 5, 1);
   await answerAll(new Error("closed"));
+  expect(hasFailedAt(cache.store.getState(), 0)).toBe(true);
   expect(requests).toEqual([]);
   cache.show(0, 5, 2);
   await answerAll(2);

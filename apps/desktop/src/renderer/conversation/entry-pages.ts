@@ -4,12 +4,16 @@ import { createStore } from "zustand";
 export const PAGE_SIZE = 50;
 export const PAGE_LIMIT = 20;
 
-type Pages = ReadonlyMap<number, { version: number; entries: Entry[] }>;
+type Pages = ReadonlyMap<number, { version: number; entries: Entry[]; hasFailed: boolean }>;
 
 const pageOf = (index: number) => Math.floor(index / PAGE_SIZE);
 
 export function entryAt(pages: Pages, index: number): Entry | undefined {
   return pages.get(pageOf(index))?.entries[index % PAGE_SIZE];
+}
+
+export function hasFailedAt(pages: Pages, index: number): boolean {
+  return pages.get(pageOf(index))?.hasFailed ?? false;
 }
 
 /** A bounded cache of a conversation. An outdated page stays until its successor has arrived. */
@@ -22,13 +26,12 @@ export function createEntryPages(fetchEntries: (from: number, count: number) => 
     pending.add(page);
     const entries = await fetchEntries(page * PAGE_SIZE, PAGE_SIZE).catch(() => null);
     pending.delete(page);
-    // After a failure, only a new version is worth another try: a reconnection brings one.
-    if (!entries && version === wanted.version) return;
-    if (entries) {
-      const distance = (other: number) => Math.max(wanted.first - other, other - wanted.last);
-      const all = [...new Map(store.getState()).set(page, { version, entries })];
-      store.setState(new Map(all.sort(([a], [b]) => distance(a) - distance(b)).slice(0, PAGE_LIMIT)), true);
-    }
+    // A failure is stored too, so that it is tried again only for a new version, as after a reconnection.
+    const pages = store.getState();
+    const fetched = { version, entries: entries ?? pages.get(page)?.entries ?? [], hasFailed: !entries };
+    const distance = (other: number) => Math.max(wanted.first - other, other - wanted.last);
+    const nearestFirst = [...new Map(pages).set(page, fetched)].sort(([a], [b]) => distance(a) - distance(b));
+    store.setState(new Map(nearestFirst.slice(0, PAGE_LIMIT)), true);
     if (page >= wanted.first && page <= wanted.last) refresh(page);
   }
 

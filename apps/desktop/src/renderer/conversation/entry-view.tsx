@@ -1,6 +1,7 @@
-import { plainText } from "@brimful/core";
 import type { Entry } from "@brimful/protocol";
+import { Brain } from "lucide-react";
 import { memo } from "react";
+import { Clipped } from "../theme/clipped.tsx";
 import { BodyView } from "./body-view.tsx";
 import { EntryCost } from "./entry-cost.tsx";
 import { MessageEntry } from "./message-entry.tsx";
@@ -13,7 +14,7 @@ interface Props {
   onToggle: (index: number) => void;
 }
 
-const KIND_NAMES = { thinking: "Thinking", injected: "Injected", summary: "Summary" };
+const KIND_NAMES = { injected: "Injected", summary: "Summary" };
 
 type FoldedEntry = Extract<Entry, { label: string }>;
 
@@ -29,15 +30,35 @@ function FoldedBodies({ sessionId, entry }: { sessionId: string; entry: FoldedEn
   );
 }
 
-function FoldedHeading({ entry }: { entry: FoldedEntry }) {
+function FoldedLabel({ entry }: { entry: FoldedEntry }) {
+  if (entry.kind === "thinking") {
+    // GPT models head each thought with a line in bold.
+    const label = entry.label.replaceAll("** **", " · ").replaceAll("**", "");
+    return (
+      <>
+        <Brain className="fold-icon muted" size={13} role="img" aria-label="Thinking" aria-hidden={false} />
+        <Clipped className="fold-label muted" text={label} />
+      </>
+    );
+  }
   const isTool = entry.kind === "tool";
-  const name = isTool ? plainText(entry.name) : KIND_NAMES[entry.kind];
-  const label = entry.label === name ? "" : plainText(entry.label);
+  const name = isTool ? entry.name : KIND_NAMES[entry.kind];
   return (
     <>
-      <span className="fold-name muted truncate">{name}</span>
-      <span className={`fold-label truncate ${isTool ? "code" : "muted"}`}>{label}</span>
-      {isTool && entry.status !== "done" && (
+      <Clipped className="fold-name muted" text={name} />
+      <Clipped
+        className={`fold-label ${isTool ? "code" : "muted"}`}
+        text={entry.label === name ? "" : entry.label}
+      />
+    </>
+  );
+}
+
+function FoldedHeading({ entry }: { entry: FoldedEntry }) {
+  return (
+    <>
+      <FoldedLabel entry={entry} />
+      {entry.kind === "tool" && entry.status !== "done" && (
         <span className="fold-status small" data-status={entry.status}>
           {entry.status}
         </span>

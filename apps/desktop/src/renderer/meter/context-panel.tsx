@@ -23,10 +23,10 @@ function StateNotice({ usage, sources }: Pick<Props, "usage" | "sources">) {
     return <Notice tone="plain">Just compacted. This total is from before; a new one follows.</Notice>;
   }
   if (usage.size > 0 && usage.used > usage.size) {
-    return <Notice tone="danger">More than the window holds. It may be larger than shown.</Notice>;
+    return <Notice tone="danger">This would not fit, unless the window is really larger.</Notice>;
   }
   if (sources.basis === "compacted") {
-    return <Notice tone="plain">Just compacted. The next response confirms these figures.</Notice>;
+    return <Notice tone="plain">Just compacted. The next response confirms this.</Notice>;
   }
   return usage.breakdown ? null : (
     <Notice tone="plain">No breakdown yet. It appears here when it is ready.</Notice>

@@ -30,6 +30,8 @@ export interface LegendLine {
   segment: Segment;
   kind: "leaf" | "closed" | "open" | "more";
   label: string;
+  /** Whether it is a single file, skill, tool or output. */
+  isItem?: boolean;
   /** A word or two after the label. */
   tag?: string;
   /** Null where nothing is known, and `amount` says so. */
@@ -62,6 +64,7 @@ function rowLines(row: Row, place: Place, expansion: Expansion): LegendLine[] {
     id: row.id,
     kind: children.length === 0 ? "leaf" : limit === undefined ? "closed" : "open",
     label: row.label,
+    isItem: row.item !== undefined,
     tokens: row.tokens,
     amount: formatRowTokens(row),
     note: `${formatExactTokens(row.tokens)} · ${EVIDENCE_NOTES[row.evidence]}`,

@@ -1,6 +1,7 @@
 import { formatShare, plainText } from "@brimful/core";
 import { ChevronDown, ChevronRight } from "lucide-react";
 import type { HTMLAttributes } from "react";
+import { Clipped } from "../theme/clipped.tsx";
 import type { LegendLine } from "./legend-lines.ts";
 import { segmentBackground } from "./segments.ts";
 
@@ -12,7 +13,6 @@ interface Props extends HTMLAttributes<HTMLDivElement> {
 }
 
 export function LegendRow({ line, whole, isPointed, tabIndex, ...handlers }: Props) {
-  const label = plainText(line.label);
   const isExpandable = line.kind === "open" || line.kind === "closed";
   const Chevron = line.kind === "open" ? ChevronDown : ChevronRight;
   return (
@@ -38,9 +38,12 @@ export function LegendRow({ line, whole, isPointed, tabIndex, ...handlers }: Pro
         }
       />
       <span className="legend-label">
-        <span className="truncate" title={line.depth > 0 ? label : undefined}>
-          {label}
-        </span>
+        {/* A category's label wraps, as it may be a caveat that must be read whole. */}
+        {line.isItem || line.depth > 1 ? (
+          <Clipped text={line.label} className="legend-detail" />
+        ) : (
+          <span>{plainText(line.label)}</span>
+        )}
         {line.tag && <span className="muted small truncate">{line.tag}</span>}
         {isExpandable && <Chevron className="muted" size={12} />}
       </span>

@@ -36,7 +36,7 @@ export function describeUsage(usage: ContextUsage, sources: UsageSources): Usage
     fullness: usage.percentage === null ? `${formatTokens(usage.used)} used` : `${usage.percentage}% full`,
     room: describeRoom(usage),
     basis: isReported
-      ? `Total reported by the ${reporter} · ~ is estimated`
+      ? `Total based on the ${reporter}'s count · ~ is estimated`
       : "The total is an estimate until the next response",
   };
 }

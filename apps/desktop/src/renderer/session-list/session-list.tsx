@@ -1,6 +1,6 @@
 import type { SessionSummary } from "@brimful/protocol";
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type RefObject, useCallback, useMemo } from "react";
+import { type KeyboardEvent, type RefObject, useCallback, useEffect, useMemo, useRef } from "react";
 import { selectSession } from "../session/open-sessions.ts";
 import { indexAfterKey } from "../theme/arrow-keys.ts";
 import { withHeadings } from "./list-rows.ts";
@@ -14,9 +14,10 @@ interface Props {
   scroller: RefObject<HTMLDivElement | null>;
   sessions: SessionSummary[];
   selectedId: string | null;
+  isFiltered: boolean;
 }
 
-export function SessionList({ scroller, sessions, selectedId }: Props) {
+export function SessionList({ scroller, sessions, selectedId, isFiltered }: Props) {
   const now = useNow();
   const rows = useMemo(() => withHeadings(sessions, now), [sessions, now]);
   const selectedIndex = useMemo(() => rows.findIndex((row) => row.key === selectedId), [rows, selectedId]);
@@ -35,8 +36,18 @@ export function SessionList({ scroller, sessions, selectedId }: Props) {
       [selectedIndex],
     ),
     overscan: 6,
+    paddingEnd: 8,
+    scrollPaddingEnd: 8,
     scrollPaddingStart: ROW_HEIGHTS.heading,
   });
+
+  // Search results start at their top. The whole list shows the open session once, as soon as it is listed.
+  const shouldReveal = useRef(!isFiltered);
+  useEffect(() => {
+    if (!shouldReveal.current || selectedIndex < 0) return;
+    shouldReveal.current = false;
+    virtualizer.scrollToIndex(selectedIndex);
+  }, [virtualizer, selectedIndex]);
 
   function moveSelection(event: KeyboardEvent) {
     const current = sessions.findIndex((summary) => summary.sessionId === selectedId);

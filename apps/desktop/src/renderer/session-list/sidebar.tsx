@@ -38,7 +38,13 @@ export function Sidebar() {
         onKeyDown={enterList}
       />
       {sessions.length > 0 ? (
-        <SessionList key={query} scroller={list} sessions={sessions} selectedId={selectedId} />
+        <SessionList
+          key={query}
+          scroller={list}
+          sessions={sessions}
+          selectedId={selectedId}
+          isFiltered={query !== ""}
+        />
       ) : (
         query !== "" && (
           <p className="sidebar-empty muted" role="status">

@@ -12,7 +12,9 @@ export function SessionNotices({ sessionId, isSample }: { sessionId: string; isS
         </Notice>
       )}
       {phase.name === "deleted" && (
-        <Notice tone="warning">The transcript was deleted. This is what had been read of it.</Notice>
+        <Notice tone="warning">
+          The transcript was deleted. Its last figures stay, but its text may be gone.
+        </Notice>
       )}
       {damagedLines > 0 && (
         <Notice tone="warning">

@@ -5,6 +5,7 @@ import { useState } from "react";
 import { Conversation } from "../conversation/conversation.tsx";
 import { useSessionList } from "../session-list/session-list-store.ts";
 import { StatusBar } from "../status-bar/status-bar.tsx";
+import { Clipped } from "../theme/clipped.tsx";
 import { Placeholder } from "../theme/message.tsx";
 import { useOpenSession } from "./open-sessions.ts";
 import { SessionNotices } from "./session-notices.tsx";
@@ -62,7 +63,7 @@ export function SessionView({ sessionId }: { sessionId: string }) {
         </h1>
         {summary?.isSample && <span className="badge">Sample</span>}
         {summary?.isSubagent && <span className="badge">Subagent</span>}
-        {summary?.cwd && <span className="session-folder muted truncate">{plainText(summary.cwd)}</span>}
+        {summary?.cwd && <Clipped className="session-folder muted" text={summary.cwd} />}
       </header>
       <SessionNotices sessionId={sessionId} isSample={summary?.isSample ?? false} />
       <SessionContent sessionId={sessionId} />
