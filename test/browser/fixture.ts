@@ -1,0 +1,76 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { join } from "node:path";
+import { type Browser, chromium, type Page } from "playwright-core";
+import { test as base } from "vitest";
+import { findChromium } from "./find-chromium.ts";
+import { environmentFor, type Launched, launchInChromium, launchInElectron } from "./launch.ts";
+
+export const IS_ELECTRON = process.env.BRIMFUL_E2E === "electron";
+
+const NO_BROWSER = "No browser: put Chromium on PATH, or name it in BRIMFUL_CHROMIUM.";
+
+export interface StartOptions {
+  file?: string;
+  cwd?: string;
+  /** Runs before the page loads. */
+  prepare?: (page: Page) => Promise<unknown>;
+}
+
+export type Start = (options?: StartOptions) => Promise<Launched>;
+
+interface Fixtures {
+  browser: Browser | null;
+  /** An empty home folder, which is all that the product can see. */
+  home: string;
+  /** Starts the built product. An uncaught error or a breach of its content security policy fails the test. */
+  start: Start;
+}
+
+export const test = base.extend<Fixtures>({
+  browser: [
+    // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const executablePath = IS_ELECTRON ? undefined : findChromium();
+      if (!executablePath && !IS_ELECTRON) console.warn(NO_BROWSER);
+      const env = environmentFor(homedir());
+      const browser = executablePath ? await chromium.launch({ executablePath, env }) : null;
+      await use(browser);
+      await browser?.close();
+    },
+    { scope: "file" },
+  ],
+
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  home: async ({}, use) => {
+    const home = realpathSync(mkdtempSync(join(tmpdir(), "brimful-browser-")));
+    await use(home);
+    rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+  },
+
+  start: async ({ browser, home, skip }, use) => {
+    if (!browser && !IS_ELECTRON) {
+      if (process.env.BRIMFUL_REQUIRE_BROWSER === "1") throw new Error(NO_BROWSER);
+      skip(NO_BROWSER);
+    }
+    const running: Launched[] = [];
+    const problems: string[] = [];
+    await use(async ({ file = null, cwd = home, prepare } = {}) => {
+      mkdirSync(cwd, { recursive: true });
+      const options = { home, cwd, file };
+      const launched = await (browser ? launchInChromium(browser, options) : launchInElectron(options));
+      running.push(launched);
+      const { page, address } = launched;
+      page.setDefaultTimeout(20_000);
+      page.on("pageerror", (error) => problems.push(error.message));
+      page.on("console", (message) => {
+        if (/Content.Security.Policy/.test(message.text())) problems.push(message.text());
+      });
+      await prepare?.(page);
+      await (address ? page.goto(address) : page.reload());
+      return launched;
+    });
+    await Promise.all(running.map((launched) => launched.close()));
+    if (problems.length > 0) throw new Error(problems.join("\n"));
+  },
+});

@@ -1,0 +1,45 @@
+import axe from "axe-core";
+import type { Locator, Page } from "playwright-core";
+import { expect } from "vitest";
+
+export const meter = (page: Page) => page.getByRole("button", { name: /^Context usage/ });
+export const popover = (page: Page) => page.getByRole("dialog", { name: "Context" });
+export const conversation = (page: Page) => page.getByRole("region", { name: "Conversation" });
+export const title = (page: Page) => page.getByRole("heading", { level: 1 });
+
+/** The legend's row whose label starts with `label`. */
+export const row = (page: Page, label: string) =>
+  page.getByRole("treeitem").filter({ hasText: new RegExp(`^${label}`) });
+
+/** An assertion that is retried until it holds. The limit only ends a test that has failed. */
+export const eventually = <Value>(read: () => Value | Promise<Value>) =>
+  expect.poll(read, { timeout: 20_000 });
+
+export const textOf = (locator: Locator) =>
+  eventually(async () => (await locator.allInnerTexts()).join(" ").replace(/\s+/g, " "));
+
+export const hasFocus = (locator: Locator) =>
+  locator.evaluate((element) => element === document.activeElement);
+
+export function distanceFromEnd(page: Page): Promise<number> {
+  return conversation(page).evaluate((view) => view.scrollHeight - view.scrollTop - view.clientHeight);
+}
+
+/** What axe finds wrong with the page as it stands, in light and in dark. */
+export async function accessibilityViolations(page: Page): Promise<string[]> {
+  await page.evaluate(axe.source);
+  const found: string[] = [];
+  for (const colorScheme of ["dark", "light"] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
+    const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ preload: false })");
+    found.push(
+      ...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme}, ${id}: ${html}`)),
+    );
+  }
+  return found;
+}
+
+/** Waits for the deeper rows to arrive, since a click before that has nothing to open. */
+export const expand = (page: Page, label: string) =>
+  row(page, label).and(page.locator("[aria-expanded=false]")).click();

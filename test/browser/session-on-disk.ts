@@ -1,0 +1,54 @@
+import { randomUUID } from "node:crypto";
+import { appendFileSync, mkdirSync, utimesSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ClaudeBuilder } from "@brimful/transcripts/testing";
+
+interface SessionOptions {
+  cwd?: string;
+  minutesAgo?: number;
+  isSubagent?: boolean;
+}
+
+/**
+ * Writes a Claude Code session of one turn and 20K tokens where the product will find it. Each method
+ * appends to the file, and `input` is the prompt size that its last request reports.
+ */
+export function writeSession(home: string, prompt: string, options: SessionOptions = {}) {
+  const { cwd = join(home, "shop"), minutesAgo = 0, isSubagent = false } = options;
+  const id = randomUUID();
+  const startedAt = Date.now() - minutesAgo * 60_000;
+  const folder = join(home, ".claude", "projects", cwd.replace(/[^a-z0-9]/gi, "-"));
+  const file = join(folder, isSubagent ? join(id, "subagents", "agent-a1.jsonl") : `${id}.jsonl`);
+  const builder = new ClaudeBuilder({ id, cwd, startedAt, ...(isSubagent && { agentId: "a1" }) });
+  const flush = () => appendFileSync(file, builder.take());
+  let lastInput = 0;
+
+  function answer(text: string, input: number): void {
+    builder.assistant({ text, input, output: 5 });
+    lastInput = input;
+    flush();
+  }
+
+  const session = {
+    file,
+    turn(question: string, text: string, input: number): void {
+      builder.user(question);
+      answer(text, input);
+    },
+    run(command: string, output: string, input: number): void {
+      const call = { id: randomUUID(), name: "Bash", input: { command } };
+      builder.user("Run it.").assistant({ calls: [call], input: lastInput + 15, output: 30 });
+      builder.result(call.id, output);
+      answer("It ran.", input);
+    },
+    compact(summary: string): void {
+      builder.compaction(summary);
+      flush();
+    },
+  };
+
+  mkdirSync(dirname(file), { recursive: true });
+  session.turn(prompt, "On it.", 20_000);
+  utimesSync(file, startedAt / 1000, startedAt / 1000);
+  return session;
+}
