@@ -5,6 +5,7 @@ export default defineConfig({
     name: "agents",
     root: import.meta.dirname,
     include: ["*.test.ts"],
+    setupFiles: ["../../scripts/test/isolate-home.ts"],
     // Each agent is several processes, and two at once starve a small machine.
     fileParallelism: false,
     testTimeout: 120_000,

@@ -1,4 +1,4 @@
-import { Ledger, type LimitHints, resolveLimits, type SessionState } from "@brimful/core";
+import { type Item, Ledger, type LimitHints, resolveLimits, type SessionState } from "@brimful/core";
 import type { AgentFormat, Environment, Reader } from "./agent-format.ts";
 import { FORMATS } from "./formats.ts";
 import type { JsonObject } from "./json.ts";
@@ -59,19 +59,19 @@ export class Transcript {
     while (this.ledger.countAhead(COUNTING_SLICE)) await new Promise(setImmediate);
   }
 
+  /** The agent's name for the session, else its first prompt in words. */
   get title(): string | null {
-    return (
-      this.ledger.facts.title ??
-      this.ledger.items.find((item) => item.category === "userInput")?.label ??
-      null
-    );
+    const isWords = ({ category, characters, label }: Item) =>
+      category === "userInput" && characters && !/^\/\w*$/.test(label);
+    return this.ledger.facts.title ?? this.ledger.items.find(isWords)?.label ?? null;
   }
 
   /** `fallbackId` stands in where the transcript states no id. */
   state(fallbackId: string, env: Environment, known: KnownLimits = {}): SessionState {
     if (this.format === null) throw new TranscriptError(`${fallbackId} is not a transcript.`);
     const snapshot = this.ledger.snapshot();
-    snapshot.facts.title = this.title;
+    const isCommand = (item: Item) => item.group === "Commands" && !item.label.startsWith("Caveat");
+    snapshot.facts.title = this.title ?? this.ledger.items.find(isCommand)?.label ?? null;
     const hints = this.format.limitHints(snapshot.facts, env);
     const limits = resolveLimits(snapshot, {
       ...hints,

@@ -73,8 +73,7 @@ export class Ledger {
 
   /** Whether counts would be better with `setTokenizer`. */
   get wantsTokenizer(): boolean {
-    const isExpected = this.#reportedModel === undefined && familyOf(this.facts.model) === "gpt";
-    return (this.#hasGpt || isExpected) && this.#texts.tokenizer === null;
+    return this.#hasGpt && this.#texts.tokenizer === null;
   }
 
   setTokenizer(tokenizer: Tokenizer): void {
@@ -113,6 +112,7 @@ export class Ledger {
         break;
       case "facts":
         Object.assign(this.facts, event.facts);
+        if (event.facts.model) this.#hasGpt ||= familyOf(event.facts.model) === "gpt";
 
         break;
       case "unknownRecord":

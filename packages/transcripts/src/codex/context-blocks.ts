@@ -33,10 +33,19 @@ function titleOf(tag: string | undefined): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
+/** Codex's app and editor extension put the open files and attachments before what the user typed. */
+function promptBlock(text: string): Block {
+  const request = /^## My request for Codex:\n/m.exec(text);
+  return {
+    ...userBlock(text),
+    ...(request && { label: labelOf(text.slice(request.index + request[0].length)) }),
+  };
+}
+
 function skillListBlocks(text: string): Block[] {
   const start = Math.max(0, text.indexOf("### Available skills"));
   const end = text.indexOf("\n###", start + 1);
-  const list = text.slice(start, end === -1 ? undefined : end);
+  const list = text.slice(start, end === -1 ? undefined : end + 1);
   const { entries, heading } = findEntries(list, /^- (\S+): .*\n/gm);
   const rest = text.slice(0, start) + heading + text.slice(start + list.length);
   return listingBlocks({ entries, heading: rest }, "Skill list", under("skills"));
@@ -44,7 +53,7 @@ function skillListBlocks(text: string): Block[] {
 
 /** A user or developer message's text. `kind` is the label that current versions give it. */
 export function contextBlocks(text: string, role: unknown, kind: string | undefined): Block[] {
-  if (kind === "user.text") return [userBlock(text)];
+  if (kind === "user.text") return [promptBlock(text)];
   if (kind === "model.base_instructions") return baseBlocks(text);
   if (kind === "compaction.summary" || text.startsWith("Another language model started to solve")) {
     return [summaryBlock(text)];
@@ -65,7 +74,7 @@ export function contextBlocks(text: string, role: unknown, kind: string | undefi
     const block = injectedBlock(group, text);
     return group === "Environment" ? returning([{ ...block, label: titleOf(tag) }]) : [block];
   }
-  if (role === "user") return [userBlock(text)];
+  if (role === "user") return [promptBlock(text)];
   const block: Block = { category: "systemPrompt", label: labelOf(titleOf(tag)), text };
   return tag === "model_switch" ? [block] : returning([block]);
 }

@@ -31,6 +31,8 @@ class CodexReader {
   #lastInputTime: unknown;
   #lastOutputTime: unknown;
   #isReviewing = false;
+  /** Early versions wrote a response's usage first, and its items after it. */
+  #writesUsageFirst = false;
   /** What has happened in the running turn. A manual compaction is a turn with no prompt. */
   #turn: "empty" | "prompted" | "compacted" = "empty";
   /** For each prompt, the record before its turn began. */
@@ -57,6 +59,7 @@ class CodexReader {
     const isKnown = this.#threads.has(meta.id);
     this.#threads.add(meta.id).add(meta.forked_from_id);
     if (isKnown) return;
+    this.#writesUsageFirst = /^0\.[1-5]?\d\./.test(stringOf(meta.cli_version) ?? "");
     const continues = isObject(meta.history_base);
     if (continues && index === 0) this.emit({ type: "gap" });
     if (!continues) this.#restart();
@@ -129,10 +132,10 @@ class CodexReader {
     if (usage.inputTokens === 0 || (total !== undefined && total === this.#lastTotal)) return;
     this.#lastTotal = total;
     this.#lastSize = usage.inputTokens + usage.outputTokens;
-    // Early versions wrote the usage first, and the response's items after it.
+
     const isFirst = this.#response === null || this.#response.hasUsage;
     if (isFirst) this.#startResponse();
-    this.#response = isFirst ? { hasUsage: true, isFollowed: false } : null;
+    this.#response = isFirst && this.#writesUsageFirst ? { hasUsage: true, isFollowed: false } : null;
     this.emit({ type: "usage", usage, endedAt: timeOf(isFirst ? time : this.#lastOutputTime) });
     emitFacts(this.emit, { window: countOf(info.model_context_window) || null });
   }

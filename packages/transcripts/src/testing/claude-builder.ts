@@ -106,6 +106,7 @@ export class ClaudeBuilder extends TranscriptBuilder {
     const shapeHash = `shape-${this.records.length}`;
     this.raw({
       type: "api-request-shape",
+      sessionId: this.id,
       shapeHash,
       shape: { system: [{ type: "text", text: system }], tools },
     });
