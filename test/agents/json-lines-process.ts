@@ -73,11 +73,14 @@ export function startJsonLinesProcess<Message>(
       if (closing) return;
       closing = true;
       child.stdin.end();
-      await Promise.race([closed, sleep(EXIT_GRACE_MS, undefined, { ref: false })]);
-      try {
-        if (child.pid) process.kill(-child.pid, "SIGKILL");
-      } catch {
-        // The whole group has already gone.
+      // SIGTERM comes first, because a relay must pass it on to an agent in another group.
+      for (const signal of ["SIGTERM", "SIGKILL"]) {
+        await Promise.race([closed, sleep(EXIT_GRACE_MS, undefined, { ref: false })]);
+        try {
+          if (child.pid) process.kill(-child.pid, signal);
+        } catch {
+          // The whole group has already gone.
+        }
       }
     },
   };
