@@ -4,7 +4,7 @@ export type JsonObject = { readonly [key: string]: unknown };
 const EMPTY: JsonObject = Object.freeze({});
 
 /** No provider has reported a count anywhere near this. Larger ones are damage. */
-export const MOST_TOKENS = 1_000_000_000;
+const MOST_TOKENS = 100_000_000;
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);

@@ -40,25 +40,25 @@ export function measureText(
 }
 
 export function createEstimator(weights: Weights) {
-  const vectors = FAMILIES.map((family) => FEATURES.map((feature) => weights[family].features[feature]));
-  const counts = new Int32Array(FEATURES.length);
+  const [claude, claude47, gpt] = FAMILIES.map((family) =>
+    Float64Array.from(FEATURES, (feature) => weights[family].features[feature]),
+  ) as [Float64Array, Float64Array, Float64Array];
+  const [own, heading] = [countFeatures(""), countFeatures("")];
 
-  function add(sizes: Sizes, text: string, share: number): void {
-    countFeatures(text, counts);
-    FAMILIES.forEach((family, index) => {
-      const vector = vectors[index] as number[];
-      let sum = 0;
-      for (let at = 0; at < vector.length; at++) sum += (vector[at] as number) * (counts[at] as number);
-      sizes[family] += sum * share;
-    });
+  function sizeBy(vector: Float64Array, among: number): number {
+    let sum = 0;
+    for (let at = 0; at < vector.length; at++) {
+      sum += (vector[at] as number) * ((own[at] as number) + (heading[at] as number) / among);
+    }
+    return Math.round(sum) | 0;
   }
 
   /** The block's text in every family, since the model that will receive it may not be known yet. */
-  return function estimateText(block: Pick<Block, "text" | "shared">): Sizes {
-    const sizes = { claude: 0, claude47: 0, gpt: 0 };
-    if (block.text !== null) add(sizes, block.text, 1);
-    if (block.shared) add(sizes, block.shared.text, 1 / block.shared.among);
-    return sizes;
+  return function estimateText({ text, shared }: Pick<Block, "text" | "shared">): Sizes {
+    countFeatures(text ?? "", own);
+    if (shared) countFeatures(shared.text, heading);
+    const among = shared?.among ?? Number.POSITIVE_INFINITY;
+    return { claude: sizeBy(claude, among), claude47: sizeBy(claude47, among), gpt: sizeBy(gpt, among) };
   };
 }
 

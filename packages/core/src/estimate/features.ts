@@ -155,7 +155,10 @@ const transitions = buildTransitions();
 const kinds = buildKinds();
 
 /** Overwrites `counts`, which is indexed like `FEATURES`. */
-export function countFeatures(text: string, counts = new Int32Array(FEATURES.length)): Int32Array {
+export function countFeatures(
+  text: string,
+  counts: Int32Array = new Int32Array(FEATURES.length),
+): Int32Array {
   counts.fill(0);
   let row = 0;
   for (let index = 0; index < text.length; index++) {

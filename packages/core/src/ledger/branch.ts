@@ -1,43 +1,47 @@
 import type { Change } from "./item.ts";
 
-interface Link {
-  change: Change;
-  previous: Link | null;
-  depth: number;
-}
+const NONE = -1;
 
-/** The active branch of a transcript's tree. Abandoned branches are kept, as agents return to them. */
+/**
+ * The active branch of a transcript's tree. Abandoned branches are kept, as agents return to them. A
+ * stretch of changes without a rewind is stored as one run, so that a long transcript costs little.
+ */
 export class Branch {
   readonly changes: Change[] = [];
-  readonly #links: Link[] = [];
-  /** The tip after each record that moved it, in the order they were read. */
-  readonly #tips: { records: number[]; links: (Link | null)[] } = { records: [], links: [] };
+  /** Every change, and the record that made it, in the order they were read. */
+  readonly #all: Change[] = [];
+  readonly #records: number[] = [];
+  /** Each starts at a rewind: its record, its first index in `#all`, and the change that it follows. */
+  readonly #runs = [{ record: NONE, first: 0, after: NONE }];
 
   append(change: Change, record: number): void {
-    this.#links.push({ change, previous: this.#links.at(-1) ?? null, depth: this.#links.length });
+    this.#all.push(change);
+    this.#records.push(record);
     this.changes.push(change);
-    this.#markTip(record);
   }
 
   /** Returns how many changes at the start of the branch are as they were. */
   rewind(toRecord: number, record: number): number {
-    const regained: Link[] = [];
-    let link = this.#tips.links[this.#tips.records.findLastIndex((at) => at <= toRecord)] ?? null;
-    for (; link !== null && this.#links[link.depth] !== link; link = link.previous) regained.push(link);
-    const shared = link === null ? 0 : link.depth + 1;
-    this.#links.length = shared;
+    const tip = this.#tipAfter(toRecord);
+    this.#runs.push({ record, first: this.#all.length, after: tip });
+    // Mostly the tip is on the active branch, near its end.
+    const shared = tip === NONE ? 0 : this.changes.lastIndexOf(this.#all[tip] as Change) + 1;
     this.changes.length = shared;
-    for (const again of regained.reverse()) {
-      this.#links.push(again);
-      this.changes.push(again.change);
+    if (shared > 0) return shared;
+    let run = this.#runs.length - 1;
+    for (let index = tip; index !== NONE; ) {
+      this.changes.push(this.#all[index] as Change);
+      while ((this.#runs[run]?.first ?? 0) > index) run--;
+      index = this.#runs[run]?.first === index ? (this.#runs[run]?.after ?? NONE) : index - 1;
     }
-    this.#markTip(record);
-    return shared;
+    this.changes.reverse();
+    return 0;
   }
 
-  #markTip(record: number): void {
-    const { records, links } = this.#tips;
-    if (records.at(-1) !== record) records.push(record);
-    links[records.length - 1] = this.#links.at(-1) ?? null;
+  /** The index of the branch's last change as it was after that record. */
+  #tipAfter(record: number): number {
+    const last = this.#records.findLastIndex((at) => at <= record);
+    const run = this.#runs.findLast((each) => each.record <= record);
+    return run && last < run.first ? run.after : last;
   }
 }

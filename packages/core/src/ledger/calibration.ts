@@ -33,7 +33,7 @@ export function scaleOf({ isKnown, estimated, reported }: Calibration): number {
   return (reported + prior) / (estimated + prior);
 }
 
-export const sizeIn = (family: Family, items: readonly Item[]) => sumOf(items, (item) => item.sizes[family]);
+export const sizeIn = (family: Family, items: readonly Item[]) => sumOf(items, (item) => item[family]);
 
 /** `error` is how many more tokens a step turned out to have than its scaled estimate. */
 export function learnScale(calibration: Calibration, estimated: number, error: number): Calibration {

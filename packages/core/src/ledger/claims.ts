@@ -34,12 +34,12 @@ function claimOf(item: Item, pricing: Pricing): Claim {
   const evidence = "estimated";
   if (item.signatureLength) {
     const { perCharacter, base } = weights[family].signature;
-    const tokens = Math.max(item.sizes[family], item.signatureLength * perCharacter + base);
+    const tokens = Math.max(item[family], item.signatureLength * perCharacter + base);
     return { item, tokens, doubt: tokens * DOUBT.thinking + DOUBT.frame, evidence, unscaled: null };
   }
   const counted = pricing.countText(item);
   const exact = pricing.isKnown ? counted : null;
-  const size = counted ?? item.sizes[family];
+  const size = counted ?? item[family];
   const text = exact ?? size * scale;
   const extra = overheadTokens(item, family, weights) + (item.guess ?? 0);
   // A provider rewrites a schema in its own way, so even an exact count of its JSON is an estimate.

@@ -8,33 +8,33 @@ export interface Block {
   /** A name, path or command, or the start of the text. In the conversation it is the user's content. */
   label: string;
   /** The row between the category and the item: a tool, an MCP server or a kind of injected text. */
-  group?: string;
+  group?: string | undefined;
   /** Null where the agent did not record it. */
   text: string | null;
   /** The heading of the list that this block is an entry of, and how many entries pay for it. */
   shared?: { text: string; among: number };
-  frame?: Exclude<Frame, "argument" | "reply">;
+  frame?: Exclude<Frame, "argument" | "reply"> | undefined;
   /** A tool call's arguments, or the script or patch that it was given. */
   input?: Readonly<Record<string, unknown>> | string;
   /** For a tool call whose arguments the provider wraps one by one. */
-  argumentCount?: number;
-  media?: Media[];
+  argumentCount?: number | undefined;
+  media?: Media[] | undefined;
   /** For thinking: the length of its signature or encrypted form, which tracks its size. */
-  signatureLength?: number;
+  signatureLength?: number | undefined;
   /** For content that is sent but not recorded. It takes whatever growth its step leaves unexplained. */
-  guess?: number;
+  guess?: number | undefined;
   /** Names the block for a later removal or replacement. A tool's output has its call's id. */
-  key?: string;
+  key?: string | undefined;
   /** Ties a tool's call to its output. */
-  callId?: string;
-  failed?: boolean;
+  callId?: string | undefined;
+  failed?: boolean | undefined;
   /** Written again by a compaction, so it is no part of the latest response. */
-  isCopy?: boolean;
+  isCopy?: boolean | undefined;
   /**
    * `stays` is not part of the history, so a compaction leaves it. `returns` is dropped, but the agent
    * writes it again before its next request.
    */
-  afterCompaction?: "stays" | "returns";
+  afterCompaction?: "stays" | "returns" | undefined;
 }
 
 export function isWrittenByModel({ category, isCopy }: Block): boolean {

@@ -9,19 +9,19 @@ export interface Response {
   endedAt: number | null;
 }
 
-/** A block as the ledger keeps it: its sizes and where it came from, without its text. */
-export interface Item extends Omit<Block, "text" | "shared" | "input"> {
+/** A block as the ledger keeps it: its text's size in each family and where it came from, without the text. */
+export interface Item extends Omit<Block, "text" | "shared" | "input">, Sizes {
   /** Counts up through the transcript, abandoned branches included. */
   id: number;
   record: number;
   part: number;
   /** Null where the agent did not record the text. */
   characters: number | null;
-  sizes: Sizes;
+
   /** The response that wrote it; null for what the model was given. */
   response: Response | null;
   /** For a tool's output: its call, where that was recorded. */
-  call?: Item;
+  call: Item | undefined;
 }
 
 /** What happened to the context, in order. */

@@ -186,15 +186,32 @@ export class Ledger {
   }
 
   #createItem({ block, record, part }: Extract<LedgerEvent, { type: "item" }>): Item {
-    const { text, shared: _shared, input: _input, ...labels } = block;
-    const item: Item = Object.assign(labels, {
+    const { claude, claude47, gpt } = this.#estimateText(block);
+    // Every item has every field, in one order: a long transcript has too many for V8 to store them loosely.
+    const item: Item = {
       id: this.items.length,
       record,
       part,
-      characters: text?.length ?? null,
-      sizes: this.#estimateText(block),
+      category: block.category,
+      label: block.label,
+      group: block.group,
+      frame: block.frame,
+      argumentCount: block.argumentCount,
+      media: block.media,
+      signatureLength: block.signatureLength,
+      guess: block.guess,
+      key: block.key,
+      callId: block.callId,
+      failed: block.failed,
+      isCopy: block.isCopy,
+      afterCompaction: block.afterCompaction,
+      characters: block.text?.length ?? null,
+      claude,
+      claude47,
+      gpt,
       response: isWrittenByModel(block) ? (this.responses.at(-1) ?? null) : null,
-    });
+      call: undefined,
+    };
     this.items.push(item);
     if (item.callId) this.#pair(item, item.callId);
     if (this.#isGpt) this.#texts.keep(item, block);
@@ -205,6 +222,8 @@ export class Ledger {
     if (item.category === "toolCalls") this.#calls.set(callId, item);
     const call = item.category === "toolOutput" ? this.#calls.get(callId) : undefined;
     if (!call?.group) return;
+    this.#calls.delete(callId);
+    item.callId = item.key = call.callId;
     item.call = call;
     item.group = call.group;
     item.label = call.label;

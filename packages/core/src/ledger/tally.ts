@@ -209,7 +209,8 @@ export class Tally {
 
   private hold(claims: readonly Claim[]): void {
     for (const { item, tokens, evidence } of claims) {
-      const holding = { item, tokens, evidence };
+      // As a small integer, which V8 stores without a box of its own.
+      const holding = { item, tokens: tokens | 0, evidence };
       this.holdings.set(holding);
       this.costs[item.id] = holding;
     }

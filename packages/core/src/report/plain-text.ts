@@ -7,15 +7,21 @@ export function plainText(text: string): string {
   return text.replace(ESCAPES, "").replace(CONTROLS, "");
 }
 
-const LABEL_LENGTH = 160;
+const LABEL_LENGTH = 120;
+
+/** Printable ASCII with single spaces inside it, as most names, paths and commands are. */
+const TIDY = /^[!-~]+(?: [!-~]+)*$/;
 
 /** The start of a text, on one line. */
 export function labelOf(text: string): string {
-  const line = plainText(text.slice(0, LABEL_LENGTH * 2))
-    .replace(/\s+/g, " ")
-    .trim();
+  const start = text.slice(0, LABEL_LENGTH * 2);
+  const line = TIDY.test(start)
+    ? start
+    : plainText(start)
+        .replace(/\s{2,}|[^\S ]/g, " ")
+        .trim();
   const label =
     line.length > LABEL_LENGTH ? `${line.slice(0, LABEL_LENGTH).replace(/[\ud800-\udbff]$/, "")}…` : line;
-  // V8 keeps a whole string alive for as long as a slice of it lives. Joining and slicing again copies it.
-  return ` ${label}`.slice(1);
+  // V8 keeps a whole string alive for as long as a slice of it lives. Joining makes a copy.
+  return [label.slice(0, 1), label.slice(1)].join("");
 }

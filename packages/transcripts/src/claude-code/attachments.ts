@@ -114,8 +114,7 @@ export function attachmentBlocks(record: JsonObject, promptBlocks: (prompt: stri
   const text = parts.length > 0 ? rendered : quotedText(data);
   if (text === "" && type === "hook_success") return [];
   // Reminders are joined into one message, so they have no frames of their own.
-  const { frame: _frame, ...reminder } = injectedBlock(groupOf(type), text);
-  const block: Block = reminder;
+  const block: Block = { ...injectedBlock(groupOf(type), text), frame: undefined };
   block.label = labelOf(stringOf(data.filename) ?? stringOf(data.hookName) ?? type.replaceAll("_", " "));
   const media = parts.flatMap((part) => part.media ?? []);
   if (media.length > 0) block.media = media;

@@ -1,40 +1,46 @@
-/** The lines from one prompt or response up to the next. */
-interface Stretch {
-  lastRecord: number;
-}
+const ROOT = 0;
 
 /**
- * Follows the `uuid`/`parentUuid` tree. Parallel tool calls fork it although nothing is abandoned, so a
- * fork counts as a rewind only when it goes back past a prompt or the start of a response.
+ * Follows the `uuid`/`parentUuid` tree in stretches: the lines from one prompt or response up to the
+ * next. Parallel tool calls fork the tree although nothing is abandoned, so a fork counts as a rewind only
+ * when it goes back to an earlier stretch.
  */
 export class LineTree {
-  readonly #lines = new Map<string, { record: number; stretch: Stretch }>();
-  readonly #root: Stretch = { lastRecord: -1 };
-  #current = this.#root;
+  readonly #records = new Map<string, number>();
+  /** By record number. */
+  readonly #stretches: number[] = [];
+  /** By stretch, for all but the current one, which is the last. */
+  readonly #lastRecords = [-1];
+  #current = ROOT;
 
   recordOf(uuid: unknown): number | undefined {
-    return this.#lines.get(uuid as string)?.record;
+    return this.#records.get(uuid as string);
   }
 
   /** Places a line that is not sent to the model, and so abandons nothing. */
   pass(uuid: string, parent: string | null, record: number): void {
-    this.#lines.set(uuid, { record, stretch: this.#stretchOf(parent) });
+    this.#place(uuid, record, this.#stretchOf(parent));
   }
 
   /** Places a line that is sent. Returns the record to rewind to, where it leaves the active branch. */
   enter(uuid: string, parent: string | null, record: number, startsStretch: boolean): number | null {
     const stretch = this.#stretchOf(parent);
-    const rewindTo = stretch === this.#current ? null : stretch.lastRecord;
-    if (startsStretch || rewindTo !== null || stretch === this.#root) {
-      if (this.#current !== this.#root) this.#current.lastRecord = record - 1;
-      this.#current = { lastRecord: record };
+    const rewindTo = stretch === this.#current ? null : (this.#lastRecords[stretch] ?? null);
+    if (startsStretch || rewindTo !== null || stretch === ROOT) {
+      if (this.#current !== ROOT) this.#lastRecords.push(record - 1);
+      this.#current++;
     }
-    this.#lines.set(uuid, { record, stretch: this.#current });
+    this.#place(uuid, record, this.#current);
     return rewindTo;
   }
 
+  #place(uuid: string, record: number, stretch: number): void {
+    this.#records.set(uuid, record);
+    while (this.#stretches.length <= record) this.#stretches.push(stretch);
+  }
+
   /** A parent that was never written is taken to be the line before. */
-  #stretchOf(parent: string | null): Stretch {
-    return parent === null ? this.#root : (this.#lines.get(parent)?.stretch ?? this.#current);
+  #stretchOf(parent: string | null): number {
+    return parent === null ? ROOT : (this.#stretches[this.#records.get(parent) ?? -1] ?? this.#current);
   }
 }

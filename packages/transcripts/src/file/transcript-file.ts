@@ -4,7 +4,7 @@ import type { Environment } from "../agent-format.ts";
 import { type KnownLimits, Transcript } from "../transcript.ts";
 import type { TranscriptSource } from "../transcript-source.ts";
 import { baseLines } from "./history-base.ts";
-import { type Line, readBytes, readLines } from "./lines.ts";
+import { type Line, readBytes, readLines, SMALL_CHUNK } from "./lines.ts";
 import { explain, notATranscript, type OpenFile, openFile } from "./open-file.ts";
 
 /** Other work gets a turn after about this much has been read. */
@@ -31,7 +31,7 @@ export class TranscriptFile implements TranscriptSource {
   transcript = new Transcript();
   #position: Position | null = null;
   /** By record number: where its line is. A fork's first records lie in its parent's file. */
-  #lines = { paths: [] as string[], offsets: [] as number[], ends: [] as number[] };
+  #lines = { basePaths: [] as string[], offsets: [] as number[] };
 
   constructor(readonly path: string) {}
 
@@ -80,10 +80,10 @@ export class TranscriptFile implements TranscriptSource {
   }
 
   #readBlocks(record: number): Block[] {
-    const { paths, offsets, ends } = this.#lines;
-    const file = openFile(paths[record] ?? this.path);
+    const { basePaths, offsets } = this.#lines;
+    const file = openFile(basePaths[record] ?? this.path);
     try {
-      const [line] = readLines(file.fd, offsets[record] ?? 0, ends[record] ?? 0);
+      const [line] = readLines(file.fd, offsets[record] ?? 0, file.stats.size, SMALL_CHUNK);
       return line?.record ? (this.transcript.format?.blocksOf(line.record) ?? []) : [];
     } finally {
       file.close();
@@ -99,15 +99,14 @@ export class TranscriptFile implements TranscriptSource {
 
   #restart(file: OpenFile): void {
     this.transcript = new Transcript();
-    this.#lines = { paths: [], offsets: [], ends: [] };
+    this.#lines = { basePaths: [], offsets: [] };
     for (const { line, path } of baseLines(this.path, file)) this.#take(line, path);
   }
 
-  #take({ record, offset, end }: Line, path: string): void {
+  #take({ record, offset }: Line, path: string): void {
     this.transcript.read(record);
     if (record === null) return;
-    this.#lines.paths.push(path);
+    if (path !== this.path) this.#lines.basePaths.push(path);
     this.#lines.offsets.push(offset);
-    this.#lines.ends.push(end);
   }
 }
