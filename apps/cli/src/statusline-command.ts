@@ -11,7 +11,7 @@ import { peekTranscript, type Transcript, TranscriptError, TranscriptFile } from
 import { parseStatuslineInput, type StatuslineInput } from "./statusline-input.ts";
 
 /** A file up to this size is read whole, which gives the tokens in and out, at about the cost of a peek. */
-const WHOLE_FILE_BYTES = 512 * 1024;
+const WHOLE_FILE_BYTES = 256 * 1024;
 
 /** Claude Code sets COLUMNS, and indents the line within them. */
 const MARGIN = 4;

@@ -2,9 +2,9 @@ import type { Row } from "@brimful/protocol";
 import type { AllView, ConversationEntry, EntryBlock } from "../commands/report-views.ts";
 import { formatRowTokens } from "../report/format.ts";
 import { counted, headingLines, styled } from "./phrases.ts";
-import { reportLines } from "./report-lines.ts";
+import { reportHeading } from "./report-lines.ts";
 import type { Terminal } from "./style.ts";
-import { type Cell, tableLines } from "./table.ts";
+import { type Cell, type Column, tableLines } from "./table.ts";
 
 const ROLE_LABELS: Record<ConversationEntry["role"], string> = {
   user: "User",
@@ -40,22 +40,31 @@ function entryCells(entry: ConversationEntry, index: number, terminal: Terminal)
 }
 
 export function allLines({ report, entries }: AllView, terminal: Terminal): string[] {
-  const { width } = terminal;
-  const tree = (group: Row) => {
-    const cells = (group.children ?? []).flatMap((row) => treeCells(row, 0, terminal));
-    return tableLines(cells, [{ isRight: true }, { shrinks: true }], width);
+  const table = (cells: Cell[][], columns: Column[]) =>
+    tableLines(cells, [{ isRight: true }, ...columns], terminal.width);
+  const groupLines = (group: Row) => {
+    // The conversation's items are listed below, in order.
+    const isListed = group.id === "conversation" && entries.length > 0;
+    const cells = (group.children ?? []).flatMap((row) =>
+      isListed ? [[formatRowTokens(row), row.label]] : treeCells(row, 0, terminal),
+    );
+    return [
+      "",
+      ...headingLines(group.label, [`${formatRowTokens(group)} tokens`], terminal),
+      ...table(cells, [{ shrinks: true }]),
+    ];
   };
-  const inOrder = () => {
-    const cells = entries.flatMap((entry, index) => entryCells(entry, index, terminal));
-    return tableLines(cells, [{ isRight: true }, {}, { shrinks: true }], width);
-  };
-  const sections = report.groups
-    .filter((group) => group.tokens > 0)
-    .flatMap((group) => {
-      const hasEntries = group.id === "conversation" && entries.length > 0;
-      const facts = [`${formatRowTokens(group)} tokens`];
-      if (hasEntries) facts.push(counted(entries.length, "entry", "entries"));
-      return ["", ...headingLines(group.label, facts, terminal), ...(hasEntries ? inOrder() : tree(group))];
-    });
-  return [...reportLines(report, terminal), ...sections];
+  const entryLines = [
+    "",
+    ...headingLines("Conversation in order", [counted(entries.length, "entry", "entries")], terminal),
+    ...table(
+      entries.flatMap((entry, index) => entryCells(entry, index, terminal)),
+      [{}, { shrinks: true }],
+    ),
+  ];
+  return [
+    ...reportHeading(report, terminal),
+    ...report.groups.filter((group) => group.tokens > 0).flatMap(groupLines),
+    ...(entries.length > 0 ? entryLines : []),
+  ];
 }

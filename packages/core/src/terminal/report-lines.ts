@@ -16,6 +16,10 @@ import { type Cell, tableLines, wrapText } from "./table.ts";
 
 const WIDEST = 88;
 
+/** What a row takes besides its label and its bar, and the longest label that is not a category's. */
+const FIGURE_COLUMNS = 23;
+const RESERVE_COLUMNS = 26;
+
 const COUNTING_LABELS: Record<ContextReport["counting"], string> = {
   estimated: "estimated",
   "token-count-api": "token-count API",
@@ -86,14 +90,18 @@ function rowCells(report: ContextReport, terminal: Terminal): Cell[][] {
     figure,
     styled(formatShare(tokens, whole), "dim", terminal),
   ];
+  const categories = report.groups.flatMap((group) => group.children ?? []);
+  const largest = Math.max(1, ...categories.map((row) => row.tokens));
+  const room =
+    terminal.width - FIGURE_COLUMNS - Math.max(RESERVE_COLUMNS, ...categories.map((row) => row.label.length));
   const categoryLine = (row: Row) => {
     const { key } = CATEGORIES[row.id.split(".")[1] as Category];
-    return line(
-      styled(markOf(key, "■", terminal), key, terminal),
-      `  ${row.label}`,
-      row.tokens,
-      formatRowTokens(row),
-    );
+    const mark = styled(markOf(key, "■", terminal), key, terminal);
+    const cells = terminal.hasColour ? Math.round((row.tokens / largest) * Math.max(0, room)) : 0;
+    return [
+      ...line(mark, `  ${row.label}`, row.tokens, formatRowTokens(row)),
+      styled("━".repeat(cells), key, terminal),
+    ];
   };
   const lines = report.groups
     .filter((group) => group.tokens > 0)
@@ -126,12 +134,24 @@ function notes({ reportedInputTokens, session, diagnostics }: ContextReport): st
   ];
 }
 
+const narrowed = (screen: Terminal): Terminal => ({ ...screen, width: Math.min(screen.width, WIDEST) });
+
+/** Whose context it is, how full it is, and the bar. */
+export function reportHeading(report: ContextReport, screen: Terminal): string[] {
+  return [...headlines(report, narrowed(screen)), bar(report, narrowed(screen))];
+}
+
 export function reportLines(report: ContextReport, screen: Terminal): string[] {
-  const terminal = { ...screen, width: Math.min(screen.width, WIDEST) };
-  const columns = [{}, { shrinks: true }, { isRight: true }, { isRight: true }];
+  const terminal = narrowed(screen);
+  const columns = [
+    {},
+    { shrinks: true },
+    { isRight: true },
+    { isRight: true },
+    ...(terminal.hasColour ? [{}] : []),
+  ];
   return [
-    ...headlines(report, terminal),
-    bar(report, terminal),
+    ...reportHeading(report, terminal),
     "",
     ...tableLines(rowCells(report, terminal), columns, terminal.width),
     "",
