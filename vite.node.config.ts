@@ -6,6 +6,9 @@ const entries = {
   brimful: "apps/cli/src/main.ts",
   "agent-process": "packages/agent/src/server/process.ts",
   library: "packages/agent/src/library.ts",
+  "pi-context": "apps/pi/src/context.ts",
+  "pi-cd": "apps/pi/src/cd.ts",
+  "pi-footer": "apps/pi/src/footer.ts",
 };
 
 /** Pi supplies its own packages to an extension. */

@@ -1,4 +1,4 @@
-import { labelOf, type Usage } from "@brimful/core";
+import { labelOf, type Response, type Usage } from "@brimful/core";
 import { type Emit, emitFacts, emitItems, type Reader } from "../agent-format.ts";
 import { countOf, type JsonObject, objectOf, stringOf, timeOf } from "../json.ts";
 import { blocksOf, editKey, isDiscarded } from "./blocks.ts";
@@ -20,6 +20,19 @@ function usageOf(message: JsonObject): Usage {
     isOutputExact: !isDiscarded(message),
     thinkingTokens: countOf(usage.reasoning),
     cost: countOf(cost) === null ? null : (cost as number),
+  };
+}
+
+/** Warming the cache, writing a summary or a tool's own model call is paid for, but is not in the context. */
+export function sideResponseOf(entry: JsonObject, currentModel: string | null): Response | null {
+  const holder = entry.type === "message" ? objectOf(entry.message) : entry;
+  const usage = usageOf(holder);
+  if (holder.role === "assistant" || usage.inputTokens === 0) return null;
+  return {
+    model: stringOf(holder.model) ?? currentModel,
+    usage,
+    startedAt: null,
+    endedAt: timeOf(entry.timestamp),
   };
 }
 

@@ -1,10 +1,18 @@
-import { type Block, labelOf } from "@brimful/core";
+import { type Block, type Category, labelOf } from "@brimful/core";
 import { joinContent } from "../blocks/content.ts";
 import { findEntries, listingBlocks, type Placement, under } from "../blocks/instructions.ts";
 import { definitionBlock } from "../blocks/tool-definitions.ts";
 import { type JsonObject, objectOf, objectsOf, stringOf, stringsOf } from "../json.ts";
 
 const BUILT_IN_TOOLS = new Set(["read", "bash", "powershell", "edit", "write", "grep", "find", "ls"]);
+
+/** A file does not say where a tool came from. A running Pi does, and the live session adds it. */
+function sourceOf({ name, source }: JsonObject): Category {
+  if (source === "builtIn" || source === "extension" || source === "sdk") return source;
+  return BUILT_IN_TOOLS.has(name as string) ? "builtIn" : "extension";
+}
+
+export const sectionKey = (name: string) => `section:${name}`;
 
 /** The user's rules are in `project_context`. The section named `rules` is Pi's own. */
 function sectionBlocks(name: string, text: string): Block[] {
@@ -34,12 +42,12 @@ export function systemBlocks(message: JsonObject): Block[] {
   const { text } = joinContent(message.content);
   const sections = Object.entries(objectOf(message.sections)).flatMap(([name, section]) =>
     typeof section === "string"
-      ? sectionBlocks(name, section).map((block) => ({ ...block, key: `section:${name}` }))
+      ? sectionBlocks(name, section).map((block) => ({ ...block, key: sectionKey(name) }))
       : [],
   );
-  const tools = objectsOf(message.toolsAdded).map(({ name, description, parameters }) => {
-    const source = BUILT_IN_TOOLS.has(name as string) ? "builtIn" : "extension";
-    return definitionBlock(stringOf(name) ?? "Tool", { name, description, parameters }, source);
+  const tools = objectsOf(message.toolsAdded).map((tool) => {
+    const { name, description, parameters } = tool;
+    return definitionBlock(stringOf(name) ?? "Tool", { name, description, parameters }, sourceOf(tool));
   });
   const blocks = [...(text === "" ? [] : sectionBlocks("Instructions", text)), ...sections, ...tools];
   return blocks.map((block) => ({ ...block, afterCompaction: "stays" }));
@@ -51,7 +59,7 @@ export function patchedKeys(message: JsonObject): string[] {
     (tool) => tool.name,
   );
   return [
-    ...Object.keys(objectOf(message.sections)).map((name) => `section:${name}`),
+    ...Object.keys(objectOf(message.sections)).map(sectionKey),
     ...stringsOf(tools).map((name) => `tool:${name}`),
   ];
 }

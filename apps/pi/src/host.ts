@@ -1,0 +1,102 @@
+// The parts of Pi that the extensions use. test/agents/pi-types.test.ts checks them against Pi's own types.
+import type { PiReportApi, PiReportContext } from "@brimful/agent/pi";
+
+export interface Component {
+  render(width: number): string[];
+  handleInput?(data: string): void;
+  handleMouse?(event: { wheelDelta?: number }): { handled: boolean } | undefined;
+  invalidate(): void;
+  dispose?(): void;
+}
+
+export interface Tui {
+  terminal: { rows: number };
+  requestRender(): void;
+}
+
+export interface Theme {
+  fg(colour: "accent" | "border" | "dim" | "muted", text: string): string;
+}
+
+export interface FooterData {
+  getGitBranch(): string | null;
+  getExtensionStatuses(): ReadonlyMap<string, string>;
+  onBranchChange(listener: () => void): () => void;
+}
+
+export interface Context extends PiReportContext {
+  mode: string;
+  hasUI: boolean;
+  model:
+    | (NonNullable<PiReportContext["model"]> & {
+        reasoning: boolean;
+        promptCache?: { short?: number | undefined; long?: number | undefined };
+      })
+    | undefined;
+  sessionManager: PiReportContext["sessionManager"] & {
+    getEntries(): unknown[];
+    getSessionFile(): string | undefined;
+    getSessionName(): string | undefined;
+    /** Pi's session manager has this, though an extension's type for it leaves it out. */
+    getCustomSessionDir?(): string | undefined;
+  };
+  ui: {
+    notify: (message: string, level: "info" | "error") => void;
+    setFooter: (create: (tui: Tui, theme: Theme, data: FooterData) => Component) => void;
+    custom: (
+      create: (tui: Tui, theme: Theme, keybindings: unknown, done: (result: undefined) => void) => Component,
+      options: { overlay: boolean; overlayOptions: { width: number; margin: number } },
+    ) => Promise<unknown>;
+  };
+}
+
+export interface CommandContext extends Context {
+  waitForIdle(): Promise<void>;
+  switchSession: (
+    file: string,
+    options: { withSession: (ctx: Context) => Promise<void> },
+  ) => Promise<{ cancelled: boolean }>;
+}
+
+export interface Suggestion {
+  value: string;
+  label: string;
+  description?: string;
+}
+
+export interface Pi extends PiReportApi {
+  getThinkingLevel(): string;
+  /** MCP servers that are still connecting. */
+  getPendingNamespaces?(): { ready: Promise<void> }[];
+  on(event: "session_start", handler: (event: unknown, ctx: Context) => void): unknown;
+  registerCommand: (
+    name: string,
+    command: {
+      description: string;
+      getArgumentCompletions?: (typed: string) => Suggestion[] | null;
+      handler: (argument: string, ctx: CommandContext) => Promise<void>;
+    },
+  ) => void;
+}
+
+export interface SessionFile {
+  getSessionFile(): string | undefined;
+  getHeader(): object | null;
+}
+
+/** `SessionManager`, from @earendil-works/pi-coding-agent. */
+export interface SessionFiles {
+  create: (cwd: string, folder?: string, options?: { parentSession?: string }) => SessionFile;
+  continueRecent: (cwd: string, folder?: string) => SessionFile;
+  forkFrom: (source: string, cwd: string, folder?: string) => SessionFile;
+}
+
+type Letter = "a" | "b" | "e" | "g" | "j" | "k" | "m" | "p" | "q" | "s" | "t";
+type NamedKey = "up" | "down" | "pageUp" | "pageDown" | "home" | "end" | "space" | "escape" | "enter";
+export type Key = Letter | NamedKey | "shift+g" | "ctrl+c";
+
+/** From @earendil-works/pi-tui. Pi refuses a line that is too wide by its own measure, so that one is used. */
+export interface TuiLibrary {
+  matchesKey: (data: string, key: Key) => boolean;
+  truncateToWidth: (text: string, width: number, ellipsis: string, pads: boolean) => string;
+}

@@ -1,0 +1,53 @@
+import type { ContextSource } from "@brimful/core/commands";
+import type { ContextReport } from "@brimful/protocol";
+import { LivePiSession, type PiSetup } from "@brimful/transcripts";
+import { contextSourceOf } from "../context-source/index.ts";
+import type { PiPromptOptions, PiReportApi, PiReportContext } from "./host.ts";
+import { knownLimits, limitsOf, type PiLimits, setupOf } from "./host-state.ts";
+
+/** A running Pi's context. It holds raw local content. A field that the host cannot supply is undefined. */
+export interface ContextReportSnapshot extends PiSetup, PiLimits {
+  systemPromptOptions: PiPromptOptions | undefined;
+  mcpServerNames: string[];
+  /** The messages now in context, as Pi has them. */
+  messages: { role: string }[] | undefined;
+  /** The session's entries from its root to its leaf, which also hold each request's usage. */
+  entries: unknown[];
+  leafId: string | null;
+}
+
+function mcpServerNames(pi: PiReportApi): string[] {
+  const withTools = pi
+    .getAllTools()
+    .flatMap(({ namespace }) => /^mcp__(.+)/.exec(namespace?.name ?? "")?.[1] ?? []);
+  return [...new Set([...withTools, ...(pi.getMcpServers?.() ?? []).map(({ name }) => name)])];
+}
+
+/** Takes a Pi extension's `pi` and `ctx`. Undefined where the host cannot supply its system prompt. */
+export function getContextReportSnapshot(
+  pi: PiReportApi,
+  ctx: PiReportContext,
+): ContextReportSnapshot | undefined {
+  if (!ctx.getSystemPrompt) return undefined;
+  return {
+    ...setupOf(pi, ctx),
+    ...limitsOf(pi, ctx),
+    systemPromptOptions: ctx.getSystemPromptOptions?.(),
+    mcpServerNames: mcpServerNames(pi),
+    messages: ctx.sessionManager.buildSessionProjection?.().messages,
+    entries: ctx.sessionManager.getBranch(),
+    leafId: ctx.sessionManager.getLeafId(),
+  };
+}
+
+export async function contextSourceOfSnapshot(snapshot: ContextReportSnapshot): Promise<ContextSource> {
+  const session = new LivePiSession();
+  session.update(snapshot.entries, snapshot.leafId, snapshot);
+  await session.transcript.countExactly();
+  return contextSourceOf(session, session.state(process.env, knownLimits(snapshot)), process.env);
+}
+
+/** Its labels hold the start of each message. `shareable` takes them out. */
+export async function buildContextReport(snapshot: ContextReportSnapshot): Promise<ContextReport> {
+  return (await contextSourceOfSnapshot(snapshot)).report;
+}

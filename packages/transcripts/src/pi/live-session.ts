@@ -1,0 +1,83 @@
+import type { Item, Response } from "@brimful/core";
+import type { Environment } from "../agent-format.ts";
+import { type JsonObject, objectOf, objectsOf } from "../json.ts";
+import { type KnownLimits, Transcript } from "../transcript.ts";
+import { sourceOfRecords, type TranscriptSource } from "../transcript-source.ts";
+import { sideResponseOf } from "./reader.ts";
+import { type PiSetup, pendingSystemMessage, sectionsOf } from "./setup.ts";
+import { sectionKey } from "./system-blocks.ts";
+
+const roleOf = (entry: unknown) => objectOf(objectOf(entry).message).role;
+
+function withToolSources(entry: JsonObject, { tools }: PiSetup): JsonObject {
+  if (roleOf(entry) !== "system") return entry;
+  const message = objectOf(entry.message);
+  const toolsAdded = objectsOf(message.toolsAdded).map((tool) => ({
+    ...tool,
+    source: tools.find(({ name }) => name === tool.name)?.source,
+  }));
+  return { ...entry, message: { ...message, toolsAdded } };
+}
+
+/**
+ * A running Pi's session, through the reader that its file would go through. What Pi knows and has not
+ * written yet is read as entries after the leaf, a branch which Pi's next entry abandons.
+ */
+export class LivePiSession implements TranscriptSource {
+  readonly transcript = new Transcript();
+  /** The ledger's, and among them the requests that Pi made on the side. */
+  readonly responses: Response[] = [];
+  /** Whether the recorded prompt is another folder's, as it is from a fork to its first request. */
+  hasMoved = false;
+  readonly #records: JsonObject[] = [];
+  readonly #source = sourceOfRecords(this.#records, this.transcript);
+  #entriesRead = 0;
+
+  /** `entries` only ever grows, and only the new ones are read. */
+  update(entries: readonly unknown[], leafId: string | null, setup: PiSetup): void {
+    if (this.#records.length === 0) this.#open(entries, setup);
+    for (const entry of entries.slice(this.#entriesRead)) this.#read(withToolSources(objectOf(entry), setup));
+    this.#entriesRead = entries.length;
+    const { provider, id: modelId } = setup.model ?? {};
+    const id = `pending-${this.#records.length}`;
+    this.#read({ type: "model_change", id, parentId: leafId, provider, modelId });
+    this.#read({ type: "message", id: `${id}-system`, parentId: id, message: this.#pendingMessage(setup) });
+  }
+
+  state(env: Environment, known?: KnownLimits) {
+    return this.#source.state(env, known);
+  }
+
+  blocksOf(items: readonly Pick<Item, "record" | "part">[]) {
+    return this.#source.blocksOf(items);
+  }
+
+  #open(entries: readonly unknown[], setup: PiSetup): void {
+    this.#read({ type: "session", id: setup.sessionId, cwd: setup.cwd });
+    // An older Pi recorded no system message. Put after its requests, one would be counted on top of them.
+    const first = entries.find((entry) => roleOf(entry) === "system" || roleOf(entry) === "assistant");
+    if (roleOf(first) !== "assistant") return;
+    this.#read({ type: "message", message: pendingSystemMessage(setup, { sections: [], tools: [] }, true) });
+  }
+
+  #pendingMessage(setup: PiSetup): JsonObject {
+    const { holdings } = this.transcript.ledger.snapshot();
+    const items = holdings.filter((item) => item.afterCompaction === "stays").map(({ item }) => item);
+    const named = (prefix: string) =>
+      items.flatMap(({ key }) => (key?.startsWith(prefix) ? key.slice(prefix.length) : []));
+    const declared = { sections: named(sectionKey("")), tools: named("tool:") };
+    const [folder] = this.blocksOf(items.filter(({ key }) => key === sectionKey("cwd")));
+    const current = sectionsOf(setup.systemPrompt).get("cwd");
+    this.hasMoved = !!folder && current !== undefined && folder.text !== current;
+    return pendingSystemMessage(setup, declared, declared.sections.length === 0 || this.hasMoved);
+  }
+
+  #read(record: JsonObject): void {
+    const { responses, facts } = this.transcript.ledger;
+    const before = responses.length;
+    this.#records.push(record);
+    this.transcript.read(record);
+    const side = sideResponseOf(record, facts.model);
+    this.responses.push(...responses.slice(before), ...(side ? [side] : []));
+  }
+}
