@@ -1,0 +1,64 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { expect, onTestFinished } from "vitest";
+import type { CommandLine } from "./launch.ts";
+
+export interface PiTerminal {
+  screen(): string;
+  /** Keys by tmux's names for them, such as `Escape`. */
+  press(...keys: string[]): void;
+  type(text: string): Promise<void>;
+  /** Types a line and sends it. */
+  submit(line: string): Promise<void>;
+  resize(columns: number, rows: number): void;
+  /** Resolves to the screen once it matches. */
+  waitFor(pattern: string | RegExp): Promise<string>;
+  /** Closes the overlay. */
+  escape(): Promise<void>;
+}
+
+const POLLING = { timeout: 30_000, interval: 50 };
+
+/** Pi's own interface, in a tmux server of its own that ends with the test. */
+export function startPiTerminal(
+  { command, args, env, cwd }: CommandLine,
+  columns = 80,
+  rows = 30,
+): PiTerminal {
+  const socket = join(env.TMPDIR as string, "tmux");
+  const tmux = (...words: (string | number)[]) =>
+    execFileSync("tmux", ["-u", "-f", "/dev/null", "-S", socket, ...words.map(String)], {
+      env,
+      encoding: "utf8",
+    });
+  tmux("new-session", "-d", "-x", columns, "-y", rows, "-c", cwd, command, ...args);
+  onTestFinished(() => void tmux("kill-server"));
+
+  const screen = () => tmux("capture-pane", "-p");
+  const press = (...keys: string[]) => void tmux("send-keys", ...keys);
+  async function waitFor(pattern: string | RegExp) {
+    await expect.poll(screen, POLLING).toMatch(pattern);
+    return screen();
+  }
+  async function type(text: string) {
+    press("-l", "--", text);
+    await waitFor(text.trimEnd());
+  }
+  return {
+    screen,
+    press,
+    type,
+    waitFor,
+    resize: (columns, rows) => void tmux("resize-window", "-x", columns, "-y", rows),
+    async submit(line) {
+      // Pasted, so that no list of completions opens and takes the Enter.
+      tmux("set-buffer", "--", line, ";", "paste-buffer", "-p");
+      await waitFor(line);
+      press("Enter");
+    },
+    async escape() {
+      press("Escape");
+      await expect.poll(screen, POLLING).not.toMatch("esc close");
+    },
+  };
+}
