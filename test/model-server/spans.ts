@@ -45,7 +45,8 @@ const PI: Span[] = [
   [/<mcp_servers>[\s\S]*<\/mcp_servers>/g, "mcp"],
 ];
 
-export const TEXT_SPANS: Span[] = [...CLAUDE, ...CODEX, ...PI];
+/** Pi's come first: its skill list opens with the same words as Claude Code's, which has no closing tag. */
+export const TEXT_SPANS: Span[] = [...PI, ...CLAUDE, ...CODEX];
 
 /** Matched against a schema's JSON. Codex lists its subagents in a parameter of `spawn_agent`. */
 export const SCHEMA_SPANS: Span[] = [[/Available roles:(?:[^"\\]|\\.)*/g, "subagents"]];
