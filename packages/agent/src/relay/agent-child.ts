@@ -46,6 +46,7 @@ export interface AgentChild {
 }
 
 function startFailure(program: string, code: string | undefined): string {
+  if (program === "") return "The agent's command is empty.";
   if (code === "ENOENT") return `${program} was not found. Install it, or give its full path.`;
   if (code === "EACCES") return `${program} cannot be run: permission denied.`;
   return `${program} could not be started${code ? ` (${code})` : ""}.`;

@@ -25,6 +25,8 @@ export class SessionFigures implements RelayedSession {
   reported: UsageUpdate | null = null;
   /** False until it is known whether the agent reports usage, so that no estimate comes before its figure. */
   mayEstimate = false;
+  /** Grows with each response and compaction in the transcript. It is -1 until one has been read. */
+  progress = -1;
   #read: { file: TranscriptFile; state: SessionState } | null = null;
 
   constructor(
@@ -37,12 +39,6 @@ export class SessionFigures implements RelayedSession {
     return this.#transcript?.file ?? this.baseline;
   }
 
-  /** Grows with each response and compaction in the transcript. It is -1 until one has been read. */
-  get progress(): number {
-    if (!this.#read) return -1;
-    return this.#read.file.transcript.ledger.responses.length + this.#read.state.snapshot.compactions;
-  }
-
   /** Whether the agent's own `usage_update` reaches the client. */
   get passesUsage(): boolean {
     return this.path === "baseline" && this.#userWindow(this.windowKey()) === undefined;
@@ -51,7 +47,12 @@ export class SessionFigures implements RelayedSession {
   /** Takes the state of a file that is not being read. */
   read(file = this.#read?.file): void {
     if (!file) return;
-    this.#read = { file, state: file.state(this.session.env, this.#limits(windowKey(file.transcript))) };
+    const state = file.state(this.session.env, this.#limits(windowKey(file.transcript)));
+    // The ledger goes on adding to these two, and this state must hold while the file is read further.
+    const { steps, changes, compactions } = state.snapshot;
+    const snapshot = { ...state.snapshot, steps: [...steps], changes: [...changes] };
+    this.#read = { file, state: { ...state, snapshot } };
+    this.progress = file.transcript.ledger.responses.length + compactions;
   }
 
   state(): SessionState {
@@ -74,13 +75,7 @@ export class SessionFigures implements RelayedSession {
       notify(BREAKDOWN_METHOD, { sessionId, breakdown: breakdownOf(state.snapshot.holdings.totals) });
       return;
     }
-    const cost = this.reported?.cost;
-    const withCost: Notify = (method, params) =>
-      notify(
-        method,
-        "update" in params ? { ...params, update: { ...(params.update as object), cost } } : params,
-      );
-    sendUsagePair(cost ? withCost : notify, sessionId, state);
+    sendUsagePair(notify, sessionId, state, this.reported?.cost);
   }
 
   get #transcript() {

@@ -38,6 +38,8 @@ export class SessionMeter {
   readonly #isKnown: boolean;
   #turns = 0;
   #hasEndedTurn = false;
+  /** A history can be large, so no response waits for it. */
+  #isLoading = false;
   /** The transcript's progress when the turn began, and whether the agent has since used its model. */
   #turn = { progress: -1, hadUsage: false, hasWorked: false };
   /** A transcript that stopped at this progress no longer describes the session. */
@@ -67,7 +69,9 @@ export class SessionMeter {
 
   /** For a session with a history. Only `session/load` replays it, which gives something to estimate from. */
   async reopen(wasReplayed: boolean): Promise<void> {
+    this.#isLoading = true;
     await this.#transcript.catchUp();
+    this.#isLoading = false;
     this.figures.mayEstimate ||= wasReplayed;
     if (this.figures.path !== "waiting") this.#publish(true);
     else if (wasReplayed) this.#fallBackLater();
@@ -84,9 +88,8 @@ export class SessionMeter {
 
   /** Sends the turn's last pair. Where that means waiting for the transcript, it returns a promise. */
   endTurn(isComplete: boolean): Promise<void> | undefined {
-    const { path } = this.figures;
-    const isSearching = path === "waiting" || !this.#hasEndedTurn;
-    if (path === "transcript" || (isSearching && !this.#transcript.isReading))
+    const mayHaveTranscript = this.figures.path !== "baseline" || !this.#hasEndedTurn;
+    if (mayHaveTranscript && !this.#isLoading)
       return this.#settle(isComplete).then(() => this.#finishTurn(isComplete));
     this.#finishTurn(isComplete);
     void this.catchUp();
@@ -175,7 +178,7 @@ export class SessionMeter {
     figures.baseline.transcript.ledger.facts.isWorking = this.#turns > 0;
     // Pi reports 0, and writes no file, until its model has answered.
     const isMissing = figures.path === "waiting" && figures.reported?.used !== 0;
-    if (isMissing && !this.#transcript.isReading) this.#fallBack();
+    if (isMissing && !this.#isLoading && !this.#transcript.isReading) this.#fallBack();
     else if (isComplete && this.#isUnrecorded()) this.#fallBackLater();
     this.#chooseTranscript();
     this.#publish(true);
@@ -223,8 +226,10 @@ export class SessionMeter {
 
   /** During a turn, a transcript may lack the start-up cost or a compaction's summary for a moment. */
   #isHalfWritten(): boolean {
-    if (this.figures.path !== "transcript" || this.#turns === 0) return false;
-    const { steps, changes } = this.figures.state().snapshot;
+    if (this.figures.path !== "transcript") return false;
+    const { steps, changes, facts } = this.figures.state().snapshot;
+    const isInTurn = this.#turns > 0 || (this.#turn.hasWorked && facts.isWorking);
+    if (!isInTurn) return changes.length === 0;
     return steps.length === 0 || changes.at(-1)?.type === "compaction";
   }
 
@@ -232,21 +237,22 @@ export class SessionMeter {
     clearTimeout(this.#debounce);
     this.#debounce = undefined;
     if (this.#isClosed) return;
+    if (evenIfSame) this.#lastSent = "";
     try {
-      if (!this.#transcript.isReading && this.figures.path === "transcript") this.figures.read();
-      if (!this.#isHalfWritten()) this.#send(evenIfSame);
+      if (this.figures.path === "transcript" && !this.#transcript.isReading) this.figures.read();
+      if (!this.#isHalfWritten()) this.#send();
       this.options.onChange();
     } catch (error) {
       this.options.onFault(error);
     }
   }
 
-  #send(evenIfSame: boolean): void {
+  #send(): void {
     const { figures } = this;
     const pair: Parameters<Notify>[] = [];
     figures.announce((...notification) => pair.push(notification));
     const text = JSON.stringify(pair);
-    if (text === this.#lastSent && !evenIfSame) return;
+    if (text === this.#lastSent) return;
     this.#lastSent = text;
     const hasSentAggregate = figures.reported !== null && figures.passesUsage;
     for (const [method, params] of pair) {
