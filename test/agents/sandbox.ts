@@ -21,11 +21,15 @@ export function writeFiles(folder: string, files: Record<string, string>): void 
   }
 }
 
-export function createSandbox(): Sandbox {
+/** A sandbox that replaces another has the same paths, which agents put in their prompts. */
+export function createSandbox(replaced?: Sandbox): Sandbox {
   const node = agentsNode();
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "brimful-agent-")));
+  replaced?.remove();
+  const root = replaced
+    ? dirname(replaced.home)
+    : realpathSync(mkdtempSync(join(tmpdir(), "brimful-agent-")));
   const folder = (name: string) => {
-    mkdirSync(join(root, name));
+    mkdirSync(join(root, name), { recursive: true });
     return join(root, name);
   };
   const [home, project, bin] = [folder("home"), folder("orchard"), folder("bin")];
