@@ -13,6 +13,8 @@ const NO_BROWSER = "No browser: put Chromium on PATH, or name it in BRIMFUL_CHRO
 export interface StartOptions {
   file?: string;
   cwd?: string;
+  /** Added to an environment that is otherwise bare. */
+  env?: Record<string, string>;
   /** Runs before the page loads. */
   prepare?: (page: Page) => Promise<unknown>;
 }
@@ -55,9 +57,9 @@ export const test = base.extend<Fixtures>({
     }
     const running: Launched[] = [];
     const problems: string[] = [];
-    await use(async ({ file = null, cwd = home, prepare } = {}) => {
+    await use(async ({ file = null, cwd = home, env = {}, prepare } = {}) => {
       mkdirSync(cwd, { recursive: true });
-      const options = { home, cwd, file };
+      const options = { home, cwd, file, env };
       const launched = await (browser ? launchInChromium(browser, options) : launchInElectron(options));
       running.push(launched);
       const { page, address } = launched;

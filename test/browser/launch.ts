@@ -15,6 +15,7 @@ export interface LaunchOptions {
   home: string;
   cwd: string;
   file: string | null;
+  env?: Record<string, string>;
 }
 
 export interface Launched {
@@ -31,11 +32,11 @@ export function environmentFor(home: string): Record<string, string> {
 }
 
 export async function launchInChromium(browser: Browser, options: LaunchOptions): Promise<Launched> {
-  const { home, cwd, file } = options;
+  const { home, cwd, file, env } = options;
   const args = [join(ROOT, "dist/brimful.js"), ...(file ? [file] : []), "--browser", "--no-open"];
   const command = execa(process.execPath, args, {
     cwd,
-    env: environmentFor(home),
+    env: { ...environmentFor(home), ...env },
     extendEnv: false,
     reject: false,
   });
@@ -56,11 +57,11 @@ export async function launchInChromium(browser: Browser, options: LaunchOptions)
   };
 }
 
-export async function launchInElectron({ home, cwd, file }: LaunchOptions): Promise<Launched> {
+export async function launchInElectron({ home, cwd, file, env }: LaunchOptions): Promise<Launched> {
   const electron = await _electron.launch({
     args: [ROOT, `--user-data-dir=${join(home, "electron")}`, ...toShellArguments({ file, port: undefined })],
     cwd,
-    env: environmentFor(home),
+    env: { ...environmentFor(home), ...env },
   });
   const page = await electron.firstWindow();
   await page.getByRole("navigation").waitFor();

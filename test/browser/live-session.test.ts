@@ -3,6 +3,7 @@ import { expect } from "vitest";
 import { test } from "./fixture.ts";
 import {
   accessibilityViolations,
+  composer,
   conversation,
   eventually,
   expand,
@@ -47,7 +48,7 @@ test("the meter and its rows work by keyboard alone", async ({ start, home }) =>
   };
   await textOf(conversation(page)).toContain("npm test");
 
-  await press("Tab", "Tab", "Tab", "Tab", "Tab");
+  await composer(page).press("Tab");
   expect(await hasFocus(meter(page))).toBe(true);
   await textOf(page.getByRole("tooltip")).toContain("20% full");
   expect(await accessibilityViolations(page)).toEqual([]);

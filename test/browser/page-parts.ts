@@ -43,3 +43,15 @@ export async function accessibilityViolations(page: Page): Promise<string[]> {
 /** Waits for the deeper rows to arrive, since a click before that has nothing to open. */
 export const expand = (page: Page, label: string) =>
   row(page, label).and(page.locator("[aria-expanded=false]")).click();
+
+export const composer = (page: Page) => page.getByRole("textbox", { name: "Message or command" });
+export const tab = (page: Page, name: string) => page.getByRole("tab", { name, exact: true });
+export const reportPane = (page: Page) => page.getByRole("tabpanel").last();
+
+/** The rows of the Context tab's table, without its headings. */
+export const tableRows = (page: Page) => page.getByRole("rowgroup").getByRole("row");
+
+export async function runCommand(page: Page, text: string): Promise<void> {
+  await composer(page).fill(text);
+  await composer(page).press("Enter");
+}

@@ -40,6 +40,8 @@ export function summary(number: number): SessionSummary {
     title: `Task ${number}`,
     cwd: "~/shop",
     updatedAt: Date.now() - number * 60_000,
+    transcriptId: `transcript-${number}`,
+    parentTranscriptId: null,
     isSubagent: false,
     isSample: false,
     isWorking: false,
@@ -82,7 +84,7 @@ export async function startScripted(start: Start, sessions = [summary(0)]) {
     sendUpdate: (update: object) => notify("session/update", { update }),
     sendBreakdown: (breakdown = BREAKDOWN) => notify(BREAKDOWN_METHOD, { breakdown }),
     sendPhase(phase: SessionPhase) {
-      const status = { phase, revision: 1, entryCount: 0, damagedLines: 0, model: null, gitBranch: null };
+      const status = { phase, revision: 1, entryCount: 0, damagedLines: 0 };
       notify("_brimful/status", status satisfies Omit<SessionStatus, "sessionId">);
     },
   };

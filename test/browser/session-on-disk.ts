@@ -22,10 +22,12 @@ export function writeSession(home: string, prompt: string, options: SessionOptio
   const builder = new ClaudeBuilder({ id, cwd, startedAt, ...(isSubagent && { agentId: "a1" }) });
   const flush = () => appendFileSync(file, builder.take());
   let lastInput = 0;
+  let lastRead = 0;
 
   function answer(text: string, input: number): void {
     builder.assistant({ text, input, output: 5 });
     lastInput = input;
+    lastRead = 0;
     flush();
   }
 
@@ -40,6 +42,14 @@ export function writeSession(home: string, prompt: string, options: SessionOptio
       builder.user("Run it.").assistant({ calls: [call], input: lastInput + 15, output: 30 });
       builder.result(call.id, output);
       answer("It ran.", input);
+    },
+    /** Ends with the tool's output, which no request has carried yet. */
+    read(path: string, content: string): void {
+      const call = { id: randomUUID(), name: "Read", input: { file_path: path } };
+      lastInput += lastRead + 45;
+      lastRead = Math.round(content.length / 3);
+      builder.assistant({ calls: [call], input: lastInput, output: 30 }).result(call.id, content);
+      flush();
     },
     compact(summary: string): void {
       builder.compaction(summary);

@@ -1,12 +1,17 @@
 import { agent, PROTOCOL_VERSION, RequestError, type Stream } from "@agentclientprotocol/sdk";
 import {
+  glanceMetaSchema,
   type RequestMethod,
   type RequestParams,
   type RequestResults,
   requestSchemas,
+  viewRequestSchemas,
 } from "@brimful/protocol";
+import type { Environment } from "@brimful/transcripts";
 import type { Notify } from "./sessions/open-session.ts";
 import { type HostOptions, Sessions } from "./sessions/sessions.ts";
+import { viewHandlers } from "./views/handlers.ts";
+import { answerBody, answerEntries, answerReport } from "./views/session-answers.ts";
 
 type Handlers = {
   [Method in RequestMethod]: (
@@ -25,17 +30,18 @@ async function answer<Result>(handle: () => Result | Promise<Result>): Promise<R
   }
 }
 
-function handlersFor(sessions: Sessions, client: Notify): Handlers {
+function handlersFor(sessions: Sessions, client: Notify, env: Environment): Handlers {
   return {
     "_brimful/sessions": () => sessions.list(client),
-    "_brimful/entries": ({ sessionId, from, count }) => sessions.get(sessionId).entries(from, count),
-    "_brimful/body": ({ sessionId, item }) => sessions.get(sessionId).body(item),
-    "_brimful/report": ({ sessionId }) => ({ report: sessions.get(sessionId).report() }),
+    "_brimful/entries": ({ sessionId, ...range }) =>
+      answerEntries(sessions.get(sessionId).publisher, range, env),
+    "_brimful/body": ({ sessionId, item }) => answerBody(sessions.get(sessionId).publisher, item),
+    "_brimful/report": ({ sessionId }) => answerReport(sessions.get(sessionId).publisher, env),
     "_brimful/set_window": ({ sessionId, tokens }) => sessions.setWindow(sessionId, tokens).then(() => ({})),
   };
 }
 
-function connect(sessions: Sessions, stream: Stream): void {
+function connect(sessions: Sessions, stream: Stream, env: Environment): void {
   // A notification fails only when the connection has closed, which is dealt with below.
   const client: Notify = (method, params) => void connection.client.notify(method, params).catch(() => {});
   const app = agent({ name: "brimful" })
@@ -43,14 +49,22 @@ function connect(sessions: Sessions, stream: Stream): void {
       protocolVersion: PROTOCOL_VERSION,
       agentCapabilities: { loadSession: true, sessionCapabilities: { close: {} } },
     }))
-    .onRequest("session/load", ({ params }) => answer(() => sessions.load(params.sessionId, client)))
+    .onRequest("session/load", ({ params }) =>
+      answer(() => sessions.load(params.sessionId, client, glanceMetaSchema.safeParse(params._meta).success)),
+    )
     .onRequest("session/close", ({ params }) => sessions.unload(params.sessionId, client));
-  const handlers = handlersFor(sessions, client);
-  const serve = <Method extends RequestMethod>(method: Method) => {
-    const parse = (params: unknown) => requestSchemas[method].parse(params) as RequestParams<Method>;
-    app.onRequest(method, parse, ({ params }) => answer(() => handlers[method](params)));
+  const serveAll = <Method extends string>(
+    schemas: Record<Method, { parse(params: unknown): unknown }>,
+    handlers: Record<Method, (params: never) => unknown>,
+  ) => {
+    for (const method in schemas) {
+      // Each table's own type ties a handler to its schema.
+      const parse = (params: unknown) => schemas[method].parse(params) as never;
+      app.onRequest(method, parse, ({ params }) => answer(() => handlers[method](params)));
+    }
   };
-  for (const method of Object.keys(handlers) as RequestMethod[]) serve(method);
+  serveAll(requestSchemas, handlersFor(sessions, client, env));
+  serveAll(viewRequestSchemas, viewHandlers(sessions, env));
   const connection = app.connect(stream);
   void connection.closed.finally(() => sessions.leave(client));
 }
@@ -59,7 +73,7 @@ function connect(sessions: Sessions, stream: Stream): void {
 export function createHost(options: HostOptions) {
   const sessions = new Sessions(options);
   return {
-    connect: (stream: Stream) => connect(sessions, stream),
+    connect: (stream: Stream) => connect(sessions, stream, options.env),
     close: async () => sessions.close(),
   };
 }

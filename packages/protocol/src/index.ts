@@ -3,3 +3,4 @@ export * from "./methods.ts";
 export * from "./report.ts";
 export * from "./session.ts";
 export * from "./usage.ts";
+export * from "./views.ts";

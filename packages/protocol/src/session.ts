@@ -11,6 +11,9 @@ export interface SessionSummary {
   cwd: string | null;
   /** Milliseconds since the epoch. */
   updatedAt: number;
+  /** The agent's own id for it, and for the session that started it as a subagent. */
+  transcriptId: string;
+  parentTranscriptId: string | null;
   isSubagent: boolean;
   isSample: boolean;
   /** Whether the last turn has not ended. */
@@ -33,8 +36,6 @@ export interface SessionStatus {
   revision: number;
   entryCount: number;
   damagedLines: number;
-  model: string | null;
-  gitBranch: string | null;
 }
 
 interface EntryCost {

@@ -21,6 +21,8 @@ export const usageMetaSchema = z.object({
   reserveSource: z.enum(["agent", "observed", "assumed"]),
   /** Whether a provider's figure stands behind `used`, and if not, why. */
   basis: z.enum(["reported", "compacted", "estimated"]),
+  /** The part of `used` that is a forecast, on top of what the provider last reported. */
+  forecastTokens: z.optional(tokens),
 });
 export type UsageMeta = z.infer<typeof usageMetaSchema>;
 

@@ -6,6 +6,7 @@ import { SessionView } from "./session/session-view.tsx";
 import { NoSessions } from "./session-list/no-sessions.tsx";
 import { useSessionList } from "./session-list/session-list-store.ts";
 import { Sidebar } from "./session-list/sidebar.tsx";
+import { SettingsNotice } from "./settings/settings-notice.tsx";
 import "./app.css";
 
 export function App() {
@@ -22,6 +23,7 @@ export function App() {
         <Sidebar />
         <main className="app-main">
           {phase === "reconnecting" && <ReconnectNotice />}
+          <SettingsNotice />
           {selectedId === null ? <NoSessions /> : <SessionView key={selectedId} sessionId={selectedId} />}
         </main>
       </div>

@@ -1,11 +1,14 @@
 import "./connection/no-eval.ts";
 import "./theme/variables.css";
 import "./theme/base.css";
+import "./theme/controls.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./app.tsx";
 import { stayConnected } from "./connection/stay-connected.ts";
+import { followSettings } from "./settings/settings-store.ts";
 
+followSettings();
 void stayConnected();
 
 const root = document.getElementById("root");

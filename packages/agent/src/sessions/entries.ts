@@ -1,7 +1,16 @@
-import { type Item, isConversation, type Snapshot, sumOf, weakestEvidence } from "@brimful/core";
+import {
+  type Block,
+  type Holdings,
+  type Item,
+  isConversation,
+  type Snapshot,
+  sumOf,
+  weakestEvidence,
+} from "@brimful/core";
+import { displayBody } from "@brimful/core/commands";
 import type { Entry } from "@brimful/protocol";
-import type { TranscriptSource } from "@brimful/transcripts";
-import { bodyOf } from "./bodies.ts";
+import { MissingFileError, type TranscriptSource } from "@brimful/transcripts";
+import type { Shorten } from "../views/short-paths.ts";
 
 /** The most of one message that the conversation shows before it is opened. */
 const MESSAGE_LIMIT = 6000;
@@ -33,8 +42,18 @@ export function placesOf({ changes }: Snapshot): Place[] {
   return places;
 }
 
-function costOf(items: readonly Item[], { holdings, costs }: Snapshot) {
-  const held = items.flatMap((item) => holdings.get(item) ?? []);
+export interface EntrySource {
+  snapshot: Snapshot;
+  source: TranscriptSource;
+  /** The figures that the report shows, which a token-count API may have given. They may lack new items. */
+  shownHoldings: Holdings;
+  shorten: Shorten;
+}
+
+function costOf(items: readonly Item[], { snapshot: { holdings, costs }, shownHoldings }: EntrySource) {
+  const held = items
+    .flatMap((item) => holdings.get(item) ?? [])
+    .map((own) => shownHoldings.get(own.item) ?? own);
   const counted = held.length > 0 ? held : items.flatMap((item) => costs[item.id] ?? []);
   const tokens = counted.length > 0 ? sumOf(counted, (holding) => holding.tokens) : null;
   return { tokens, evidence: weakestEvidence(counted), inContext: held.length > 0 };
@@ -43,40 +62,54 @@ function costOf(items: readonly Item[], { holdings, costs }: Snapshot) {
 const isMessage = (item: Item | null): item is Item =>
   (item?.category === "userInput" || item?.category === "answers") && item.characters !== null;
 
-function toolEntry(call: Item | undefined, output: Item | undefined, isWorking: boolean) {
+function toolEntry(call: Item | undefined, output: Item | undefined, isWorking: boolean, shorten: Shorten) {
   const { group: name = "Tool", label = "" } = call ?? output ?? {};
   const status = output?.failed ? "failed" : output || !isWorking ? "done" : "running";
   return {
     kind: "tool",
     name,
-    label,
+    label: shorten(label),
     status,
     callItem: call?.id ?? null,
     outputItem: output?.id ?? null,
   } as const;
 }
 
-export function entriesOf(places: readonly Place[], snapshot: Snapshot, source: TranscriptSource): Entry[] {
+/** The text goes with a deleted file. Labels and costs are the ledger's, and stay. */
+function remainingBlocks(items: readonly Item[], source: TranscriptSource): (Block | null)[] {
+  try {
+    return source.blocksOf(items);
+  } catch (error) {
+    if (error instanceof MissingFileError) return [];
+    throw error;
+  }
+}
+
+export function entriesOf(places: readonly Place[], from: EntrySource): Entry[] {
+  const { snapshot, source, shorten } = from;
   const messages = places.map(({ item }) => item).filter(isMessage);
-  const blocks = source.blocksOf(messages);
+  const blocks = remainingBlocks(messages, source);
   const latest = source.transcript.ledger.responses.at(-1);
   return places.map(({ item, output }): Entry => {
     if (item === null) return { kind: "compaction", tokens: null, evidence: "measured", inContext: true };
-    const cost = costOf(output ? [item, output] : [item], snapshot);
+    const cost = costOf(output ? [item, output] : [item], from);
     const { id, category, label } = item;
-    if (category === "toolOutput") return { ...cost, ...toolEntry(undefined, item, false) };
+    if (category === "toolOutput") return { ...cost, ...toolEntry(undefined, item, false, shorten) };
     if (category === "toolCalls") {
-      return { ...cost, ...toolEntry(item, output, snapshot.facts.isWorking && item.response === latest) };
+      return {
+        ...cost,
+        ...toolEntry(item, output, snapshot.facts.isWorking && item.response === latest, shorten),
+      };
     }
     if (messages.includes(item)) {
-      const { text, characters } = bodyOf(blocks[messages.indexOf(item)], MESSAGE_LIMIT);
+      const { text, characters } = displayBody(blocks[messages.indexOf(item)]?.text ?? null, MESSAGE_LIMIT);
       const kind = category === "answers" ? "answer" : "user";
-      return { ...cost, kind, item: id, text: text ?? "", isCut: characters > MESSAGE_LIMIT };
+      return { ...cost, kind, item: id, text: text ?? label, isCut: characters > MESSAGE_LIMIT };
     }
     if (category === "userInput")
       return { ...cost, kind: "user", item: id, text: `[${label}]`, isCut: false };
     const kind =
       category === "thinking" ? "thinking" : category === "compactionSummaries" ? "summary" : "injected";
-    return { ...cost, kind, item: id, label: category === "skills" ? `Skill ${label}` : label };
+    return { ...cost, kind, item: id, label: category === "skills" ? `Skill ${label}` : shorten(label) };
   });
 }

@@ -20,13 +20,15 @@ export function summaryOf(
   updatedAt: number,
   env: Environment,
 ): SessionSummary {
-  const { cwd, isSubagent, isWorking } = state.snapshot.facts;
+  const { cwd, parentId, isSubagent, isWorking } = state.snapshot.facts;
   return {
     sessionId,
     agent: state.agent,
     title: titleOf(state),
     cwd: cwd && labelOf(abbreviateHome(cwd, homeOf(env))),
     updatedAt,
+    transcriptId: state.id,
+    parentTranscriptId: parentId,
     isSubagent,
     isSample: false,
     isWorking: isWorking && Date.now() - updatedAt < WORKING_MS,

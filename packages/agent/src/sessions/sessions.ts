@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import type { RequestResults } from "@brimful/protocol";
 import { type Environment, newestSession, type TranscriptSource } from "@brimful/transcripts";
 import { createSample } from "../sample/sample.ts";
-import { changeSettings } from "../settings/settings.ts";
+import { changeSettings, type Settings } from "../settings/settings.ts";
 import type { Notify, OpenSession } from "./open-session.ts";
 import { SessionList, sessionIdOf, summaryOf } from "./session-list.ts";
 import { WatchedSession } from "./watched-session.ts";
@@ -16,11 +16,18 @@ export interface HostOptions {
 
 const SAMPLE_ID = "sample";
 
+interface Loaded {
+  session: OpenSession;
+  clients: Set<Notify>;
+  /** Those of the clients that show the session itself, and not only its popover on the board. */
+  viewers: Set<Notify>;
+}
+
 /** Every session that the agent process can show, shared by its clients. */
 export class Sessions {
   readonly #list: SessionList;
   readonly #clients = new Set<Notify>();
-  readonly #open = new Map<string, { session: OpenSession; clients: Set<Notify> }>();
+  readonly #open = new Map<string, Loaded>();
   #sample: TranscriptSource | null = null;
 
   constructor(private readonly options: HostOptions) {
@@ -45,9 +52,12 @@ export class Sessions {
     return { sessions, initialSessionId };
   }
 
-  load(sessionId: string, client: Notify): void {
+  load(sessionId: string, client: Notify, isGlance = false): void {
     const open = this.#open.get(sessionId) ?? this.#watch(sessionId);
     open.clients.add(client);
+    // The sample is made up, so there is nothing to learn from uploading it.
+    if (!isGlance && sessionId !== SAMPLE_ID) open.viewers.add(client);
+    open.session.publisher.allowCounting(open.viewers.size > 0);
     open.session.announce(client);
   }
 
@@ -59,7 +69,10 @@ export class Sessions {
 
   unload(sessionId: string, client: Notify): void {
     const open = this.#open.get(sessionId);
-    if (!open?.clients.delete(client) || open.clients.size > 0) return;
+    if (!open?.clients.delete(client)) return;
+    open.viewers.delete(client);
+    open.session.publisher.allowCounting(open.viewers.size > 0);
+    if (open.clients.size > 0) return;
     open.session.close();
     this.#open.delete(sessionId);
     this.#list.refine(sessionId, null);
@@ -72,11 +85,18 @@ export class Sessions {
 
   async setWindow(sessionId: string, tokens: number | null): Promise<void> {
     const key = this.get(sessionId).windowKey();
-    await changeSettings(this.options.env, ({ windows }) => {
+    await this.changeSettings(({ windows }) => {
       if (tokens === null) delete windows[key];
       else windows[key] = tokens;
     });
-    for (const { session } of this.#open.values()) session.recount();
+  }
+
+  async changeSettings(change: (settings: Settings) => void): Promise<void> {
+    await changeSettings(this.options.env, change);
+    for (const { session } of this.#open.values()) {
+      session.publisher.forgetCountFailure();
+      session.recount();
+    }
     this.#list.recount();
   }
 
@@ -85,7 +105,7 @@ export class Sessions {
     this.#list.close();
   }
 
-  #watch(sessionId: string) {
+  #watch(sessionId: string): Loaded {
     const origin = sessionId === SAMPLE_ID ? this.#sample : this.#list.pathOf(sessionId);
     if (!origin) throw new Error("There is no such session.");
     const clients = new Set<Notify>();
@@ -98,7 +118,7 @@ export class Sessions {
       },
       onState: (state) => this.#list.refine(sessionId, state),
     });
-    const open = { session, clients };
+    const open = { session, clients, viewers: new Set<Notify>() };
     this.#open.set(sessionId, open);
     return open;
   }

@@ -11,6 +11,7 @@ const settingsSchema = z.looseObject({
   windows: z._default(z.record(z.string(), z.int().check(z.positive())), {}),
   /** The service whose token-count endpoint is sent the conversation. */
   countWith: z._default(z.enum(["off", ...COUNT_SERVICES]), "off"),
+  notifiesNearCompaction: z._default(z.boolean(), false),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 

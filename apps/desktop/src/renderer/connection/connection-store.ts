@@ -1,5 +1,6 @@
 import type { ClientContext } from "@agentclientprotocol/sdk";
-import type { RequestMethod, RequestParams, RequestResults } from "@brimful/protocol";
+import type { ViewResults } from "@brimful/core/answers";
+import type { RequestMethod, RequestParams, RequestResults, ViewMethod, ViewParams } from "@brimful/protocol";
 import { create } from "zustand";
 
 export type Refusal = "no-code" | "used-code" | "refused-token";
@@ -10,14 +11,19 @@ export const useConnection = create<{ phase: ConnectionPhase; agent: ClientConte
   agent: null,
 }));
 
+type Params = { [Method in RequestMethod]: RequestParams<Method> } & {
+  [Method in ViewMethod]: ViewParams<Method>;
+};
+type Results = RequestResults & ViewResults;
+
 /** Sends one of Brimful's own requests. It rejects while the agent process is away. */
-export async function ask<Method extends RequestMethod>(
+export async function ask<Method extends RequestMethod | ViewMethod>(
   method: Method,
-  params: RequestParams<Method>,
-): Promise<RequestResults[Method]> {
+  params: Params[Method],
+): Promise<Results[Method]> {
   const { agent } = useConnection.getState();
   if (!agent) throw new Error("The agent process is not connected.");
-  return agent.request<RequestResults[Method]>(method, params);
+  return agent.request<Results[Method]>(method, params);
 }
 
 export function describeFailure(error: unknown): string {

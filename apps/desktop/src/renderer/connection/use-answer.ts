@@ -1,6 +1,8 @@
 import { useEffect, useRef, useState } from "react";
 import { describeFailure } from "./connection-store.ts";
 
+type Version = number | string | null;
+
 interface Answer<Value> {
   /** The latest answer. It stays while a newer one is on its way, so that nothing flickers. */
   value: Value | null;
@@ -11,8 +13,8 @@ interface Answer<Value> {
  * Runs `request` for each new `version`, one at a time: versions that pass meanwhile cost one more
  * run between them. A null version pauses it.
  */
-export function useAnswer<Value>(request: () => Promise<Value>, version: number | null): Answer<Value> {
-  const [answer, setAnswer] = useState<Answer<Value> & { version: number | null }>({
+export function useAnswer<Value>(request: () => Promise<Value>, version: Version): Answer<Value> {
+  const [answer, setAnswer] = useState<Answer<Value> & { version: Version }>({
     value: null,
     failure: null,
     version: null,

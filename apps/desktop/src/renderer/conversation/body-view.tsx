@@ -1,16 +1,8 @@
-import { formatExactTokens, plainText } from "@brimful/core";
-import type { Body } from "@brimful/protocol";
+import { plainText } from "@brimful/core";
 import { useMemo } from "react";
 import { ask } from "../connection/connection-store.ts";
-import { useAnswer } from "../connection/use-answer.ts";
-import { useOpenSession } from "../session/open-sessions.ts";
-
-function describeBody({ text, characters }: Body): string | null {
-  if (text === null) return "The agent did not record this text.";
-  if (text === "") return "Empty.";
-  if (characters <= text.length) return null;
-  return `The first ${formatExactTokens(text.length)} of ${formatExactTokens(characters)} characters.`;
-}
+import { useSessionAnswer } from "../session/use-session-answer.ts";
+import { bodyNote } from "../theme/body-note.ts";
 
 export function BodyView({
   sessionId,
@@ -22,12 +14,11 @@ export function BodyView({
   heading?: string;
 }) {
   // An item's number names another body once the file has been replaced.
-  const version = useOpenSession(sessionId, ({ status, version }) =>
-    status.phase.name === "loading" ? null : version,
+  const { value: body, failure } = useSessionAnswer(sessionId, String(item), () =>
+    ask("_brimful/body", { sessionId, item }),
   );
-  const { value: body, failure } = useAnswer(() => ask("_brimful/body", { sessionId, item }), version);
   const text = useMemo(() => plainText(body?.text ?? ""), [body?.text]);
-  const note = body ? describeBody(body) : failure && `This could not be read: ${failure}`;
+  const note = body ? bodyNote(body) : failure && `This could not be read: ${failure}`;
   return (
     <div className="body">
       {heading && <p className="muted small">{heading}</p>}

@@ -1,3 +1,4 @@
+import type { Entry } from "@brimful/protocol";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, useCallback, useEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
@@ -17,9 +18,18 @@ interface Props {
   entryCount: number;
   /** While the file is being read again, what is on screen stays as it is. */
   isPaused: boolean;
+  /** An entry to scroll to and mark, in place of the end. */
+  reveal: { index: number } | null;
+  /** By item: a word of warning, such as that it is a second copy. */
+  tags?: ReadonlyMap<number, string>;
 }
 
-export function Conversation({ sessionId, entryCount, isPaused }: Props) {
+function tagOf(entry: Entry, tags: Props["tags"]): string | undefined {
+  const item = entry.kind === "tool" ? entry.outputItem : "item" in entry ? entry.item : null;
+  return item === null ? undefined : tags?.get(item);
+}
+
+export function Conversation({ sessionId, entryCount, isPaused, reveal, tags }: Props) {
   const version = useOpenSession(sessionId, (session) => session.version);
   const [cache] = useState(() =>
     createEntryPages(
@@ -42,7 +52,7 @@ export function Conversation({ sessionId, entryCount, isPaused }: Props) {
     count: entryCount,
     getScrollElement: () => scroller.current,
     estimateSize: () => USUAL_HEIGHT,
-    initialOffset: () => entryCount * USUAL_HEIGHT,
+    initialOffset: () => (reveal?.index ?? entryCount) * USUAL_HEIGHT,
     anchorTo: "end",
     followOnAppend: true,
     scrollEndThreshold: USUAL_HEIGHT / 2,
@@ -50,7 +60,7 @@ export function Conversation({ sessionId, entryCount, isPaused }: Props) {
     paddingEnd: 16,
     overscan: 4,
   });
-  useStayAtEnd(virtualizer);
+  useStayAtEnd(virtualizer, reveal);
 
   const rows = virtualizer.getVirtualItems();
   const first = rows[0]?.index ?? entryCount - 1;
@@ -81,6 +91,7 @@ export function Conversation({ sessionId, entryCount, isPaused }: Props) {
               ref={virtualizer.measureElement}
               className="virtual-row entry"
               data-index={index}
+              aria-current={index === reveal?.index || undefined}
               data-in-context={entry?.inContext}
               style={{ transform: `translateY(${start}px)`, height: entry ? undefined : size }}
             >
@@ -92,6 +103,7 @@ export function Conversation({ sessionId, entryCount, isPaused }: Props) {
                   sessionId={sessionId}
                   entry={entry}
                   index={index}
+                  tag={tagOf(entry, tags)}
                   isOpen={openIndexes.has(index)}
                   onToggle={toggle}
                 />

@@ -1,6 +1,7 @@
 import type { Entry } from "@brimful/protocol";
 import { Brain } from "lucide-react";
 import { memo } from "react";
+import { showContext } from "../navigation/navigation-store.ts";
 import { Clipped } from "../theme/clipped.tsx";
 import { BodyView } from "./body-view.tsx";
 import { EntryCost } from "./entry-cost.tsx";
@@ -10,6 +11,7 @@ interface Props {
   sessionId: string;
   entry: Entry;
   index: number;
+  tag: string | undefined;
   isOpen: boolean;
   onToggle: (index: number) => void;
 }
@@ -54,7 +56,7 @@ function FoldedLabel({ entry }: { entry: FoldedEntry }) {
   );
 }
 
-function FoldedHeading({ entry }: { entry: FoldedEntry }) {
+function FoldedHeading({ entry, tag }: { entry: FoldedEntry; tag: string | undefined }) {
   return (
     <>
       <FoldedLabel entry={entry} />
@@ -63,14 +65,22 @@ function FoldedHeading({ entry }: { entry: FoldedEntry }) {
           {entry.status}
         </span>
       )}
+      {tag && <span className="tag">{tag}</span>}
       <EntryCost entry={entry} />
     </>
   );
 }
 
-export const EntryView = memo(function EntryView({ sessionId, entry, index, isOpen, onToggle }: Props) {
+export const EntryView = memo(function EntryView({ sessionId, entry, index, tag, isOpen, onToggle }: Props) {
   if (entry.kind === "compaction") {
-    return <p className="compaction muted small">Context compacted</p>;
+    return (
+      <p className="compaction muted small">
+        Context compacted{" "}
+        <button type="button" className="link" onClick={() => showContext("compactions")}>
+          What was dropped
+        </button>
+      </p>
+    );
   }
   if ("text" in entry) {
     return (
@@ -80,7 +90,7 @@ export const EntryView = memo(function EntryView({ sessionId, entry, index, isOp
   return (
     <div className="fold" data-kind={entry.kind}>
       <button type="button" className="fold-heading" aria-expanded={isOpen} onClick={() => onToggle(index)}>
-        <FoldedHeading entry={entry} />
+        <FoldedHeading entry={entry} tag={tag} />
       </button>
       {isOpen && <FoldedBodies sessionId={sessionId} entry={entry} />}
     </div>

@@ -3,6 +3,7 @@ import * as Tooltip from "@radix-ui/react-tooltip";
 import { useRef, useState } from "react";
 import { ask } from "../connection/connection-store.ts";
 import { useAnswer } from "../connection/use-answer.ts";
+import { showContext } from "../navigation/navigation-store.ts";
 import { useOpenSession } from "../session/open-sessions.ts";
 import { useContextUsage, useUsageSources } from "../usage/use-context-usage.ts";
 import { ContextPanel } from "./context-panel.tsx";
@@ -65,6 +66,10 @@ export function ContextMeter({ sessionId }: { sessionId: string }) {
             report={answer.value?.report ?? null}
             expansion={expansion}
             onExpansionChange={setExpansion}
+            onShowContext={(command) => {
+              setOpen(false);
+              showContext(command);
+            }}
           />
         </Popover.Content>
       </Popover.Portal>

@@ -16,6 +16,8 @@ interface Props {
   report: ContextReport | null;
   expansion: Expansion;
   onExpansionChange: (expansion: Expansion) => void;
+  /** Goes to the Context tab, with the words that follow `/context`. */
+  onShowContext: (command: string) => void;
 }
 
 function StateNotice({ usage, sources }: Pick<Props, "usage" | "sources">) {
@@ -33,7 +35,15 @@ function StateNotice({ usage, sources }: Pick<Props, "usage" | "sources">) {
   );
 }
 
-export function ContextPanel({ sessionId, usage, sources, report, expansion, onExpansionChange }: Props) {
+export function ContextPanel({
+  sessionId,
+  usage,
+  sources,
+  report,
+  expansion,
+  onExpansionChange,
+  onShowContext,
+}: Props) {
   const [pointedId, setPointedId] = useState<string | null>(null);
   const lines = useMemo(
     () => legendLines(usage, sources, report, expansion),
@@ -69,7 +79,12 @@ export function ContextPanel({ sessionId, usage, sources, report, expansion, onE
         {sources.windowSource && (
           <WindowPicker sessionId={sessionId} size={usage.size} source={sources.windowSource} />
         )}
-        <p className="muted truncate">{pointed?.note ?? words.basis}</p>
+        <div className="panel-line">
+          <p className="muted truncate">{pointed?.note ?? words.basis}</p>
+          <button type="button" className="link" onClick={() => onShowContext("")}>
+            Full report
+          </button>
+        </div>
       </div>
     </>
   );

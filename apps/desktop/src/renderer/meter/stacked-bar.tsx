@@ -4,22 +4,27 @@ import "./stacked-bar.css";
 
 interface Props {
   usage: ContextUsage;
-  highlighted: Segment | null;
-  onPoint: (segment: Segment | null) => void;
+  highlighted?: Segment | null;
+  onPoint?: (segment: Segment | null) => void;
 }
 
 export function StackedBar({ usage, highlighted, onPoint }: Props) {
   const segments = barSegments(usage);
   const isDimming = segments.some(({ segment }) => segment === highlighted);
   return (
-    <div className="bar" role="img" aria-label="The window, by category" onPointerLeave={() => onPoint(null)}>
+    <div
+      className="bar"
+      role="img"
+      aria-label="The window, by category"
+      onPointerLeave={() => onPoint?.(null)}
+    >
       {segments.map(({ segment, tokens }) => (
         <div
           key={segment}
           data-segment={segment}
           data-dimmed={isDimming && segment !== highlighted}
           style={{ flexGrow: tokens, background: segmentBackground(segment) }}
-          onPointerEnter={() => onPoint(segment)}
+          onPointerEnter={() => onPoint?.(segment)}
         />
       ))}
       {usage.size > 0 && usage.used > usage.size && (

@@ -14,6 +14,9 @@ export interface UsageWords {
   basis: string;
 }
 
+/** As a share of the total. */
+const NOTICEABLE_FORECAST = 0.01;
+
 function describeRoom({ used, size, reserveTokens }: ContextUsage): string {
   if (size === 0) return "Window unknown";
   if (used > size) return `${formatTokens(used - size)} over the window`;
@@ -24,19 +27,22 @@ function describeRoom({ used, size, reserveTokens }: ContextUsage): string {
 
 export function describeUsage(usage: ContextUsage, sources: UsageSources): UsageWords {
   const isReported = (sources.basis ?? "reported") === "reported" && !sources.isOutdated;
-  const figures = (format: (tokens: number) => string) => {
-    const used = `${isReported ? "" : "~"}${format(usage.used)}`;
+  const forecast = sources.forecastTokens ?? 0;
+  const hasForecast = forecast > usage.used * NOTICEABLE_FORECAST;
+  const figures = (format: (tokens: number) => string, isEstimate: boolean) => {
+    const used = `${isEstimate ? "~" : ""}${format(usage.used)}`;
     if (usage.size === 0) return used;
     return `${used} / ${sources.windowSource === "assumed" ? "~" : ""}${format(usage.size)}`;
   };
   const reporter = sources.basis ? "provider" : "agent";
+  const reported = hasForecast
+    ? `The ${reporter}'s count, plus ~${formatTokens(forecast)} added since`
+    : `Total from the ${reporter} · ~ is estimated`;
   return {
-    short: figures(formatRoundTokens),
-    exact: `${figures(formatExactTokens)} tokens`,
+    short: figures(formatRoundTokens, !isReported),
+    exact: `${figures(formatExactTokens, !isReported || hasForecast)} tokens`,
     fullness: usage.percentage === null ? `${formatTokens(usage.used)} used` : `${usage.percentage}% full`,
     room: describeRoom(usage),
-    basis: isReported
-      ? `Total based on the ${reporter}'s count · ~ is estimated`
-      : "The total is an estimate until the next response",
+    basis: isReported ? reported : "An estimate until the next response",
   };
 }

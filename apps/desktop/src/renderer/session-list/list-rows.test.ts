@@ -12,6 +12,8 @@ function session(title: string, minutesAgo: number, fields: Partial<SessionSumma
     agent: "codex",
     cwd: "~/shop",
     updatedAt: NOW - minutesAgo * 60_000,
+    transcriptId: title,
+    parentTranscriptId: null,
     isSubagent: false,
     isSample: false,
     isWorking: false,

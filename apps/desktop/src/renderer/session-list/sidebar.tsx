@@ -1,11 +1,12 @@
-import { type KeyboardEvent, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
 import { selectSession, useOpenSessions } from "../session/open-sessions.ts";
 import { findSessions } from "./list-rows.ts";
 import { SessionList } from "./session-list.tsx";
 import { useSessionList } from "./session-list-store.ts";
 import "./session-list.css";
 
-export function Sidebar() {
+/** `children` stand between the search and the list. */
+export function Sidebar({ children }: { children?: ReactNode }) {
   const summaries = useSessionList((state) => state.summaries);
   const selectedId = useOpenSessions((state) => state.selectedId);
   const [query, setQuery] = useState("");
@@ -28,7 +29,7 @@ export function Sidebar() {
     <nav className="sidebar" aria-label="Sessions">
       <div className="sidebar-title">Brimful</div>
       <input
-        className="sidebar-search"
+        className="search sidebar-search"
         type="search"
         placeholder="Search sessions"
         aria-label="Search sessions"
@@ -37,6 +38,7 @@ export function Sidebar() {
         onChange={(event) => setQuery(event.target.value)}
         onKeyDown={enterList}
       />
+      {children}
       {sessions.length > 0 ? (
         <SessionList
           key={query}

@@ -1,7 +1,10 @@
-import type { SessionStatus } from "@brimful/protocol";
+import type { FooterParams } from "@brimful/core/answers";
+import { EMPTY_FOOTER, type Footer } from "@brimful/core/footer";
+import { FOOTER_METHOD, type SessionStatus } from "@brimful/protocol";
 import * as z from "zod/mini";
 import { create } from "zustand";
 import { describeFailure, useConnection } from "../connection/connection-store.ts";
+import { useNavigation } from "../navigation/navigation-store.ts";
 import { newestTopLevel } from "../session-list/list-rows.ts";
 import { useSessionList } from "../session-list/session-list-store.ts";
 import { aggregateEvent, appendEvent, type SessionEvent } from "../usage/session-events.ts";
@@ -11,6 +14,7 @@ export interface OpenSession {
   /** Grows with every status. The wire's revision cannot serve, as it starts again with the process. */
   version: number;
   events: readonly SessionEvent[];
+  footer: Footer;
 }
 
 interface OpenSessions {
@@ -25,11 +29,10 @@ const UNREAD: OpenSession = {
     phase: { name: "loading", progress: 0 },
     entryCount: 0,
     damagedLines: 0,
-    model: null,
-    gitBranch: null,
   },
   version: 0,
   events: [],
+  footer: EMPTY_FOOTER,
 };
 
 const addressedSchema = z.object({ sessionId: z.string() });
@@ -53,7 +56,10 @@ export function receiveStatus(status: SessionStatus): void {
 
 export function receiveEvent(event: SessionEvent): void {
   const sessionId = addressedSchema.safeParse(event.params).data?.sessionId;
-  if (sessionId !== undefined) change(sessionId, ({ events }) => ({ events: appendEvent(events, event) }));
+  if (sessionId === undefined) return;
+  if (event.method === FOOTER_METHOD)
+    change(sessionId, () => ({ footer: (event.params as FooterParams).footer }));
+  else change(sessionId, ({ events }) => ({ events: appendEvent(events, event) }));
 }
 
 function load(sessionId: string, fallbackId: string | null): void {
@@ -80,6 +86,7 @@ export function selectSession(sessionId: string, fallbackId: string | null = nul
   const usage = useSessionList.getState().summaries.get(sessionId)?.usage;
   const session = { ...UNREAD, events: usage ? [aggregateEvent(usage)] : [] };
   useOpenSessions.setState({ selectedId: sessionId, sessions: new Map([[sessionId, session]]) });
+  useNavigation.setState({ reveal: null });
   sessionStorage.setItem(SELECTION_KEY, sessionId);
   load(sessionId, fallbackId);
 }

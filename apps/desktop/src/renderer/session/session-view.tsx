@@ -1,8 +1,14 @@
 import { plainText } from "@brimful/core";
 import type { SessionSummary } from "@brimful/protocol";
+import * as Tabs from "@radix-ui/react-tabs";
 import { FileText, FileX, MessageSquare } from "lucide-react";
 import { useState } from "react";
+import { SessionComposer } from "../composer/session-composer.tsx";
+import { ContextTab } from "../context/context-tab.tsx";
 import { Conversation } from "../conversation/conversation.tsx";
+import { DrivenControls } from "../driven/driven-controls.tsx";
+import { DrivenPanel } from "../driven/driven-panel.tsx";
+import { showTab, TAB_LABELS, type Tab, useNavigation } from "../navigation/navigation-store.ts";
 import { useSessionList } from "../session-list/session-list-store.ts";
 import { StatusBar } from "../status-bar/status-bar.tsx";
 import { Clipped } from "../theme/clipped.tsx";
@@ -19,7 +25,8 @@ function useLastSummary(sessionId: string): SessionSummary | undefined {
   return last;
 }
 
-function SessionContent({ sessionId }: { sessionId: string }) {
+function SessionContent({ sessionId, tab }: { sessionId: string; tab: Tab }) {
+  const reveal = useNavigation((state) => state.reveal);
   const { phase, entryCount } = useOpenSession(sessionId, (session) => session.status);
   // A file that is read again, as after a reconnection, keeps its conversation on screen meanwhile.
   const [readCount, setReadCount] = useState(0);
@@ -32,8 +39,17 @@ function SessionContent({ sessionId }: { sessionId: string }) {
       </Placeholder>
     );
   }
+  if (tab === "context" && (readCount > 0 || phase.name !== "loading"))
+    return <ContextTab sessionId={sessionId} />;
   if (readCount > 0) {
-    return <Conversation sessionId={sessionId} entryCount={readCount} isPaused={phase.name === "loading"} />;
+    return (
+      <Conversation
+        sessionId={sessionId}
+        entryCount={readCount}
+        isPaused={phase.name === "loading"}
+        reveal={reveal}
+      />
+    );
   }
   if (phase.name === "loading") {
     return (
@@ -55,8 +71,9 @@ function SessionContent({ sessionId }: { sessionId: string }) {
 export function SessionView({ sessionId }: { sessionId: string }) {
   const summary = useLastSummary(sessionId);
   const title = plainText(summary?.title || "Session");
+  const tab = useNavigation((state) => state.tab);
   return (
-    <>
+    <Tabs.Root className="pane" value={tab} onValueChange={(next) => showTab(next as Tab)}>
       <header className="session-header">
         <h1 className="truncate" title={title}>
           {title}
@@ -64,10 +81,24 @@ export function SessionView({ sessionId }: { sessionId: string }) {
         {summary?.isSample && <span className="badge">Sample</span>}
         {summary?.isSubagent && <span className="badge">Subagent</span>}
         {summary?.cwd && <Clipped className="session-folder muted" text={summary.cwd} />}
+        <div className="session-header-end">
+          <DrivenControls sessionId={sessionId} />
+          <Tabs.List className="session-tabs" aria-label="Views">
+            {Object.entries(TAB_LABELS).map(([name, label]) => (
+              <Tabs.Trigger key={name} className="tab" value={name}>
+                {label}
+              </Tabs.Trigger>
+            ))}
+          </Tabs.List>
+        </div>
       </header>
       <SessionNotices sessionId={sessionId} isSample={summary?.isSample ?? false} />
-      <SessionContent sessionId={sessionId} />
+      <Tabs.Content className="pane" value={tab} tabIndex={-1}>
+        <SessionContent sessionId={sessionId} tab={tab} />
+      </Tabs.Content>
+      <DrivenPanel sessionId={sessionId} />
+      <SessionComposer sessionId={sessionId} />
       <StatusBar sessionId={sessionId} />
-    </>
+    </Tabs.Root>
   );
 }

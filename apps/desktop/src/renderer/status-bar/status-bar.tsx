@@ -1,34 +1,72 @@
 import { plainText } from "@brimful/core";
+import {
+  type Footer,
+  formatCost,
+  formatDuration,
+  formatSpeed,
+  formatTotals,
+  LIST_PRICE_NOTE,
+} from "@brimful/core/footer";
 import { ContextMeter } from "../meter/context-meter.tsx";
 import { useOpenSession } from "../session/open-sessions.ts";
+import type { ContextUsage } from "../usage/extract-context-usage.ts";
 import { useContextUsage } from "../usage/use-context-usage.ts";
+import { CacheFreshness } from "./cache-freshness.tsx";
 import "./status-bar.css";
 
-function formatCost({ amount, currency }: { amount: number; currency: string }): string {
-  return currency === "USD" ? `$${amount.toFixed(2)}` : `${amount.toFixed(2)} ${currency}`;
+/** An agent that sends no footer may still state its cost, in any currency. */
+function describeCost({ cost }: Footer, stated: ContextUsage["cost"] | undefined): string | null {
+  if (cost) return formatCost(cost) + (cost.isListPrice ? ` ${LIST_PRICE_NOTE}` : "");
+  if (!stated) return null;
+  const { amount, currency } = stated;
+  return currency === "USD"
+    ? formatCost({ amount, isListPrice: false, isAtLeast: false })
+    : `${amount.toFixed(2)} ${currency}`;
+}
+
+function Part({ name, title, text }: { name: string; title: string; text: string | null }) {
+  const isName = name === "model" || name === "branch";
+  return (
+    text && (
+      <span className={isName ? "truncate" : "figure"} data-part={name} title={title}>
+        {plainText(text)}
+      </span>
+    )
+  );
 }
 
 export function StatusBar({ sessionId }: { sessionId: string }) {
-  const { model, gitBranch } = useOpenSession(sessionId, (session) => session.status);
-  const cost = useContextUsage(sessionId)?.cost;
+  const footer = useOpenSession(sessionId, (session) => session.footer);
+  const cost = describeCost(footer, useContextUsage(sessionId)?.cost);
+  const { model, thinkingLevel, gitBranch, totals, lastResponse, cacheExpiresAt } = footer;
+  const speed = lastResponse?.tokensPerSecond ?? null;
   return (
     <footer className="status-bar">
-      {model && (
-        <span className="muted truncate" title="Model">
-          {plainText(model)}
-        </span>
-      )}
-      {gitBranch && (
-        <span className="muted truncate" title="Git branch">
-          {plainText(gitBranch)}
-        </span>
-      )}
+      <Part name="model" title="Model" text={model} />
+      <Part
+        name="thinking"
+        title="Thinking level"
+        text={thinkingLevel === "off" ? "no thinking" : thinkingLevel}
+      />
+      <Part name="branch" title="Git branch" text={gitBranch} />
       <div className="status-bar-end">
-        {cost && (
-          <span className="muted figure" title="Cost of this session">
-            {formatCost(cost)}
-          </span>
-        )}
+        <Part
+          name="totals"
+          title="Tokens in and out, over every request"
+          text={totals && formatTotals(totals)}
+        />
+        <Part
+          name="duration"
+          title="How long the last response took"
+          text={lastResponse && formatDuration(lastResponse.durationMs)}
+        />
+        <Part
+          name="speed"
+          title="The last response's speed"
+          text={speed === null ? null : formatSpeed(speed)}
+        />
+        {cacheExpiresAt !== null && <CacheFreshness expiresAt={cacheExpiresAt} />}
+        <Part name="cost" title="Cost of this session" text={cost} />
         <ContextMeter sessionId={sessionId} />
       </div>
     </footer>

@@ -1,0 +1,39 @@
+import { type Completion, splitSlashCommand } from "@brimful/core/commands";
+
+/** For the user's eyes only: it reaches neither the model nor the transcript. */
+export interface Reply {
+  level: "info" | "error";
+  text: string;
+}
+
+export interface Command {
+  /** Without its slash. */
+  name: string;
+  description: string;
+  /** What may go on from the argument typed so far. */
+  complete?(argument: string): Completion[] | Promise<Completion[]>;
+  /** Left out for an agent's own command, which is sent to it as a prompt. */
+  run?(argument: string): Reply | null | Promise<Reply | null>;
+}
+
+export function findCommand(text: string, commands: readonly Command[]) {
+  const typed = splitSlashCommand(text);
+  const command = commands.find(({ name }) => name.toLowerCase() === typed?.name);
+  return typed && command ? { command, argument: typed.argument } : null;
+}
+
+/** Whole messages that go on from the text: commands until one is named, and then its arguments. */
+export async function suggest(text: string, commands: readonly Command[]): Promise<Completion[]> {
+  const [, start, rest] = /^\/([\w:-]*)(?: (.*))?$/.exec(text) ?? [];
+  if (start === undefined) return [];
+  if (rest === undefined) {
+    const typed = start.toLowerCase();
+    return commands
+      .filter(({ name }) => name.toLowerCase().startsWith(typed))
+      .sort((a, b) => Number(b.name === typed) - Number(a.name === typed))
+      .map(({ name, description }) => ({ value: `/${name}`, description }));
+  }
+  const command = findCommand(text, commands)?.command;
+  const completions = (await command?.complete?.(rest)) ?? [];
+  return completions.map(({ value, description }) => ({ value: `/${command?.name} ${value}`, description }));
+}

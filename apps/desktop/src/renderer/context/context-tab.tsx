@@ -1,0 +1,64 @@
+import { plainText } from "@brimful/core";
+import { parseContextCommand, SUBCOMMANDS } from "@brimful/core/commands";
+import * as Tabs from "@radix-ui/react-tabs";
+import { useState } from "react";
+import { ask } from "../connection/connection-store.ts";
+import { showContext, useNavigation } from "../navigation/navigation-store.ts";
+import { useSessionAnswer } from "../session/use-session-answer.ts";
+import { Notice } from "../theme/message.tsx";
+import { ReportHeading } from "./report-heading.tsx";
+import { ViewPane } from "./view-pane.tsx";
+import "./context.css";
+
+const SUMMARY = "summary";
+
+const sectionOf = (words: string) => words.split(" ")[0] || SUMMARY;
+
+/** One for each subcommand, by its first word. */
+const SECTIONS = [...new Set(SUBCOMMANDS.map(({ words }) => sectionOf(words)))];
+
+const labelOf = (section: string) =>
+  section === "json" ? "JSON" : section.charAt(0).toUpperCase() + section.slice(1);
+
+export function ContextTab({ sessionId }: { sessionId: string }) {
+  const chosen = useNavigation((state) => state.command);
+  const [search, setSearch] = useState({ command: chosen, query: "" });
+  if (search.command !== chosen) setSearch({ command: chosen, query: "" });
+  const { value, failure } = useSessionAnswer(sessionId, chosen, () =>
+    ask("_brimful/context", { sessionId, command: chosen }),
+  );
+  const section = sectionOf(parseContextCommand(chosen).words);
+
+  // The summary has no items to find, so a search there goes on in the whole list.
+  function changeQuery(query: string) {
+    const command = section === SUMMARY ? "all" : chosen;
+    setSearch({ command, query });
+    showContext(command);
+  }
+
+  return (
+    <Tabs.Root
+      className="pane"
+      value={section}
+      onValueChange={(next) => showContext(next === SUMMARY ? "" : next)}
+    >
+      {value?.view && <ReportHeading sessionId={sessionId} heading={value.heading} />}
+      <Tabs.List className="context-sections" aria-label="Parts of the report">
+        {SECTIONS.map((each) => (
+          <Tabs.Trigger key={each} className="tab" value={each}>
+            {labelOf(each)}
+          </Tabs.Trigger>
+        ))}
+      </Tabs.List>
+      <Tabs.Content className="pane" value={section} tabIndex={-1}>
+        {failure ? (
+          <Notice tone="warning">This cannot be shown: {plainText(failure)}</Notice>
+        ) : (
+          value?.view && (
+            <ViewPane sessionId={sessionId} view={value.view} query={search.query} onSearch={changeQuery} />
+          )
+        )}
+      </Tabs.Content>
+    </Tabs.Root>
+  );
+}

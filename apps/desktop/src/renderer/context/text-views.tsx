@@ -1,0 +1,97 @@
+import { plainText } from "@brimful/core";
+import {
+  type HelpView,
+  type JsonView,
+  jsonText,
+  type MemoryView,
+  type PromptView,
+} from "@brimful/core/commands";
+import type { Body } from "@brimful/protocol";
+import { Fragment, useMemo } from "react";
+import { showContext } from "../navigation/navigation-store.ts";
+import { bodyNote } from "../theme/body-note.ts";
+import { CopyButton } from "../theme/copy-button.tsx";
+import { Notice } from "../theme/message.tsx";
+import { Scroller } from "../theme/scroller.tsx";
+import { LongText } from "./long-text.tsx";
+import { promptTable, tokensOf } from "./view-tables.ts";
+import { ViewTitle } from "./view-title.tsx";
+
+export function RawBody({ body }: { body: Body }) {
+  const note = bodyNote(body);
+  return (
+    <>
+      {body.text && <LongText text={body.text} />}
+      {note && <p className="view-note muted small">{note}</p>}
+    </>
+  );
+}
+
+export function PromptToggle({ view }: { view: PromptView }) {
+  const isExpanded = view.body !== null;
+  return (
+    view.length && (
+      <button
+        type="button"
+        className="button"
+        onClick={() => showContext(isExpanded ? "prompt" : "prompt full")}
+      >
+        {isExpanded ? "Hide the text" : "Show the text"}
+      </button>
+    )
+  );
+}
+
+export function PromptText({ view, body }: { view: PromptView; body: Body }) {
+  return (
+    <Scroller label="System prompt">
+      <ViewTitle title="System prompt" facts={promptTable(view).facts}>
+        <PromptToggle view={view} />
+      </ViewTitle>
+      <RawBody body={body} />
+    </Scroller>
+  );
+}
+
+export function RulesText({ view }: { view: MemoryView }) {
+  return (
+    <Scroller label="Rules files">
+      {view.files.map((file, index) => (
+        <Fragment key={index}>
+          <ViewTitle title={file.path} facts={[tokensOf([file])]} />
+          {file.body && <RawBody body={file.body} />}
+        </Fragment>
+      ))}
+    </Scroller>
+  );
+}
+
+export function JsonText({ view }: { view: JsonView }) {
+  const text = useMemo(() => jsonText(view.report), [view]);
+  return (
+    <Scroller label="The report as JSON">
+      <ViewTitle title="JSON" facts={["Safe to share: no messages, commands or home folder"]}>
+        <CopyButton label="Copy" text={() => text} />
+      </ViewTitle>
+      <LongText text={text} />
+    </Scroller>
+  );
+}
+
+export function Help({ view }: { view: HelpView }) {
+  return (
+    <Scroller label="Help" className="help">
+      <ViewTitle title="Commands" facts={["None of them reaches the model or the transcript"]} />
+      {view.problem && <Notice tone="danger">{plainText(view.problem)}</Notice>}
+      <dl>
+        {view.usage.map(({ words, description }) => (
+          <Fragment key={words}>
+            <dt className="code">/context {words}</dt>
+            <dd className="muted">{description}</dd>
+          </Fragment>
+        ))}
+      </dl>
+      <Notice tone="warning">{view.warning}</Notice>
+    </Scroller>
+  );
+}

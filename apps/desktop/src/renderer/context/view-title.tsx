@@ -1,0 +1,21 @@
+import type { ReactNode } from "react";
+import { Clipped } from "../theme/clipped.tsx";
+
+interface Props {
+  title: string;
+  facts?: readonly string[];
+  /** Controls at its end. */
+  children?: ReactNode;
+}
+
+export function ViewTitle({ title, facts = [], children }: Props) {
+  return (
+    <div className="view-title">
+      <h2>
+        <Clipped text={title} />
+      </h2>
+      <span className="view-facts muted">{facts.join(" · ")}</span>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,24 @@
+import { completeContextCommand } from "@brimful/core/commands";
+import type { Command } from "../composer/commands.ts";
+import { ask } from "../connection/connection-store.ts";
+import { showContext } from "../navigation/navigation-store.ts";
+
+/** The commands of every session, watched or driven. None of them reaches its agent. */
+export function sessionCommands(sessionId: string): Command[] {
+  return [
+    {
+      name: "context",
+      description: "Show what fills the context window",
+      complete: completeContextCommand,
+      run(argument) {
+        showContext(argument);
+        return null;
+      },
+    },
+    {
+      name: "pwd",
+      description: "Show the folder and the session file",
+      run: async () => ({ level: "info", ...(await ask("_brimful/pwd", { sessionId })) }),
+    },
+  ];
+}

@@ -1,0 +1,60 @@
+import type { SessionState } from "@brimful/core";
+import type { CountService } from "@brimful/protocol";
+import type { Environment, TranscriptSource } from "@brimful/transcripts";
+import { type Counter, createCounter } from "../counting/index.ts";
+
+/** A session at one moment, with the place that its bodies are read from. */
+export interface Reading {
+  state: SessionState;
+  source: TranscriptSource;
+}
+
+/**
+ * Counts a session as it grows, one state at a time. A meter that it feeds never goes back and forth:
+ * each count stands until the next, and after a failure nothing more is counted or uploaded.
+ */
+export class LiveCount {
+  readonly #counter: Counter;
+  readonly #stopping = new AbortController();
+  #waiting: Reading | null = null;
+  #isBusy = false;
+  #failure: SessionState["counting"];
+
+  constructor(
+    readonly service: CountService,
+    env: Environment,
+    private readonly onCounted: (reading: Reading) => void,
+  ) {
+    this.#counter = createCounter({ service, env });
+  }
+
+  get hasFailed(): boolean {
+    return this.#failure !== undefined;
+  }
+
+  /** Returns what to show at once, or null where its count is to be waited for. */
+  take(reading: Reading): Reading | null {
+    if (this.#failure) return { ...reading, state: { ...reading.state, counting: this.#failure } };
+    this.#waiting = reading;
+    if (!this.#isBusy) void this.#work();
+    return null;
+  }
+
+  stop(): void {
+    this.#stopping.abort();
+  }
+
+  async #work(): Promise<void> {
+    const { signal } = this.#stopping;
+    this.#isBusy = true;
+    for (let next = this.#waiting; next && !this.#failure; next = this.#waiting) {
+      this.#waiting = null;
+      const state = await this.#counter.count(next.state, next.source, signal);
+      if (signal.aborted) return;
+      if (!state.counting?.countedTokens) this.#failure = state.counting;
+      const fallback = this.#failure && this.take(this.#waiting ?? next);
+      this.onCounted(fallback ?? { state, source: next.source });
+    }
+    this.#isBusy = false;
+  }
+}

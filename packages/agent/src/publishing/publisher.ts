@@ -1,0 +1,139 @@
+import type { SessionState } from "@brimful/core";
+import type { FooterParams } from "@brimful/core/answers";
+import { buildFooter, type Cost, type Footer, LONG_CACHE_MS } from "@brimful/core/footer";
+import { FOOTER_METHOD, type SessionPhase, type SessionStatus } from "@brimful/protocol";
+import type { Environment } from "@brimful/transcripts";
+import { sessionCost } from "../cost/index.ts";
+import { type Place, placesOf } from "../sessions/entries.ts";
+import { type Notify, sendAggregate, sendUsagePair } from "../sessions/open-session.ts";
+import { readSettings } from "../settings/settings.ts";
+import { LiveCount, type Reading } from "./live-count.ts";
+
+export interface PublisherOptions {
+  sessionId: string;
+  env: Environment;
+  /** Reaches every client that has the session loaded. */
+  broadcast: Notify;
+  /** Called with each state of the whole transcript. */
+  onState(state: SessionState): void;
+}
+
+/** Tells clients how a watched or driven session stands: its usage pair, its footer and its status. */
+export class Publisher {
+  phase: SessionPhase = { name: "loading", progress: 0 };
+  revision = 0;
+  /** The latest state, with the conversation's rows. Null until the whole transcript has been read. */
+  latest: (Reading & { places: Place[] }) | null = null;
+  /** What the meter and the report show. While a token-count API is at work, it trails `latest`. */
+  shown: Reading | null = null;
+  #glimpse: SessionState | null = null;
+  #footer: Footer | null = null;
+  #mayCount = false;
+  #count: LiveCount | null = null;
+  #isClosed = false;
+
+  constructor(private readonly options: PublisherOptions) {}
+
+  /** A state from the file's head and tail, for the meter to show while the rest is read. */
+  glimpse(state: SessionState): void {
+    this.#glimpse = state;
+    this.#footer = buildFooter(state, [], { isWhole: false });
+  }
+
+  /** `statedCost` is the running agent's own figure, which stands in place of one worked out here. */
+  publish(reading: Reading, phase: SessionPhase = { name: "ready" }, statedCost?: Cost): void {
+    this.latest = { ...reading, places: placesOf(reading.state.snapshot) };
+    this.phase = phase;
+    this.#show(reading);
+    this.options.onState(reading.state);
+    void this.#priceAndSend(this.latest, statedCost);
+  }
+
+  /** What was read of a deleted file stays. A file that is now something else leaves nothing. */
+  setPhase(phase: SessionPhase): void {
+    this.phase = phase;
+    if (phase.name === "failed") {
+      this.#stopCounting();
+      this.latest = this.shown = this.#glimpse = this.#footer = null;
+    }
+    this.revision++;
+    this.options.broadcast("_brimful/status", this.#status());
+  }
+
+  /** Counting uploads the conversation, so it is allowed only while the user has the session open. */
+  allowCounting(mayCount: boolean): void {
+    if (mayCount === this.#mayCount) return;
+    this.#mayCount = mayCount;
+    if (!this.latest) return;
+    const before = this.shown?.state;
+    this.#show(this.latest);
+    if (this.shown?.state !== before) this.#send();
+  }
+
+  /** Lets the next state be counted, though an earlier one could not be. */
+  forgetCountFailure(): void {
+    if (this.#count?.hasFailed) this.#stopCounting();
+  }
+
+  announce(notify: Notify): void {
+    const { sessionId } = this.options;
+    const footer = this.#footer;
+    const cost = footer?.cost && { amount: footer.cost.amount, currency: "USD" };
+    if (this.shown) sendUsagePair(notify, sessionId, this.shown.state, cost);
+    else if (this.#glimpse) sendAggregate(notify, sessionId, this.#glimpse);
+    if (footer) notify(FOOTER_METHOD, { sessionId, footer } satisfies FooterParams);
+    notify("_brimful/status", this.#status());
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#stopCounting();
+  }
+
+  #show(reading: Reading): void {
+    const { env } = this.options;
+    const isCountable = this.#mayCount && !this.#isClosed && reading.state.snapshot.holdings.total > 0;
+    const service = isCountable ? readSettings(env).settings.countWith : "off";
+    if (service !== this.#count?.service) {
+      this.#stopCounting();
+      this.shown = reading;
+    }
+    if (service === "off") return;
+    this.#count ??= new LiveCount(service, env, (counted) => {
+      this.shown = counted;
+      this.#send();
+    });
+    this.shown = this.#count.take(reading) ?? this.shown;
+  }
+
+  #stopCounting(): void {
+    this.#count?.stop();
+    this.#count = null;
+  }
+
+  async #priceAndSend(reading: Reading, statedCost: Cost | undefined): Promise<void> {
+    const { state, source } = reading;
+    const { responses } = source.transcript.ledger;
+    const cost = statedCost ?? (await sessionCost(responses));
+    if (reading !== this.latest) return;
+    const isLong = state.agent === "pi" && this.options.env.PI_CACHE_RETENTION === "long";
+    const cache = { lifetimeMs: isLong ? LONG_CACHE_MS : undefined };
+    this.#footer = buildFooter(state, responses, { isWhole: true, cost, cache });
+    this.#send();
+  }
+
+  #send(): void {
+    this.revision++;
+    if (!this.#isClosed) this.announce(this.options.broadcast);
+  }
+
+  #status(): SessionStatus {
+    return {
+      sessionId: this.options.sessionId,
+      phase: this.phase,
+      revision: this.revision,
+      entryCount: this.latest?.places.length ?? 0,
+      damagedLines: this.latest?.state.damagedLines ?? 0,
+    };
+  }
+}

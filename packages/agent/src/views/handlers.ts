@@ -1,0 +1,32 @@
+import type { ViewResults } from "@brimful/core/answers";
+import type { PageSettings, ViewMethod, ViewParams } from "@brimful/protocol";
+import type { Environment } from "@brimful/transcripts";
+import { uploadNotice } from "../counting/index.ts";
+import type { Sessions } from "../sessions/sessions.ts";
+import { readSettings } from "../settings/settings.ts";
+import { answerContext, answerLocate, answerPwd } from "./session-answers.ts";
+
+export type ViewHandlers = {
+  [Method in ViewMethod]: (params: ViewParams<Method>) => ViewResults[Method] | Promise<ViewResults[Method]>;
+};
+
+function pageSettings(env: Environment): PageSettings {
+  const { settings, problem } = readSettings(env);
+  const { countWith, notifiesNearCompaction } = settings;
+  const uploadNotices = { step: uploadNotice("step", env), anthropic: uploadNotice("anthropic", env) };
+  return { countWith, notifiesNearCompaction, uploadNotices, problem };
+}
+
+export function viewHandlers(sessions: Sessions, env: Environment): ViewHandlers {
+  const publisherOf = (sessionId: string) => sessions.get(sessionId).publisher;
+  return {
+    "_brimful/context": ({ sessionId, command }) => answerContext(publisherOf(sessionId), command, env),
+    "_brimful/pwd": ({ sessionId }) => answerPwd(sessions.get(sessionId)),
+    "_brimful/locate": ({ sessionId, item }) => answerLocate(publisherOf(sessionId), item),
+    "_brimful/settings": () => pageSettings(env),
+    "_brimful/change_settings": async (change) => {
+      await sessions.changeSettings((settings) => Object.assign(settings, change));
+      return pageSettings(env);
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import { buildReport } from "@brimful/core";
+import type { ViewResults } from "@brimful/core/answers";
+import { contextView, displayBody, parseContextCommand } from "@brimful/core/commands";
+import type { Body, RequestResults } from "@brimful/protocol";
+import { type Environment, homeOf } from "@brimful/transcripts";
+import { contextSourceOf } from "../context-source/index.ts";
+import { runPwd } from "../folders/index.ts";
+import type { Publisher } from "../publishing/publisher.ts";
+import { entriesOf } from "../sessions/entries.ts";
+import type { OpenSession } from "../sessions/open-session.ts";
+import { pathShortener, withShortPaths } from "./short-paths.ts";
+
+export function answerEntries(
+  { latest, shown, revision }: Publisher,
+  { from, count }: { from: number; count: number },
+  env: Environment,
+): RequestResults["_brimful/entries"] {
+  if (!latest || !shown) return { revision, entries: [] };
+  const entries = entriesOf(latest.places.slice(from, from + count), {
+    snapshot: latest.state.snapshot,
+    source: latest.source,
+    shownHoldings: shown.state.snapshot.holdings,
+    shorten: pathShortener(latest.state, homeOf(env)),
+  });
+  return { revision, entries };
+}
+
+export function answerBody({ latest }: Publisher, id: number): Body {
+  const item = latest?.source.transcript.ledger.items[id];
+  return displayBody((item && latest.source.blocksOf([item])[0]?.text) ?? null);
+}
+
+export function answerReport({ shown }: Publisher, env: Environment): RequestResults["_brimful/report"] {
+  return {
+    report: shown && withShortPaths(buildReport(shown.state), pathShortener(shown.state, homeOf(env))),
+  };
+}
+
+export function answerContext(
+  { shown }: Publisher,
+  typed: string,
+  env: Environment,
+): ViewResults["_brimful/context"] {
+  if (!shown) return { view: null };
+  const { state, source } = shown;
+  const command = parseContextCommand(typed);
+  const whole = buildReport(state);
+  // The other views match on whole paths, or share them.
+  const report = command.words === "all" ? withShortPaths(whole, pathShortener(state, homeOf(env))) : whole;
+  const { session, counting, countingOutcome } = report;
+  return {
+    heading: { session, counting, ...(countingOutcome && { countingOutcome }) },
+    view: contextView(command, contextSourceOf(source, state, env, report)),
+  };
+}
+
+export function answerPwd({ publisher, file }: OpenSession): ViewResults["_brimful/pwd"] {
+  if (!publisher.latest) throw new Error("The transcript has not been read yet.");
+  return { text: runPwd(publisher.latest.state.snapshot.facts.cwd ?? "not recorded", file).text };
+}
+
+export function answerLocate({ latest }: Publisher, id: number): ViewResults["_brimful/locate"] {
+  const index =
+    latest?.places.findLastIndex(({ item, output }) => item?.id === id || output?.id === id) ?? -1;
+  return { index: index < 0 ? null : index };
+}
