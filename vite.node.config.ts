@@ -2,8 +2,7 @@ import { defineConfig } from "vite";
 import { licenseOf, outDir } from "./scripts/build/bundle-settings.ts";
 
 /** Each becomes dist/NAME.js. */
-const entries = {
-  brimful: "apps/cli/src/main.ts",
+const modules = {
   "agent-process": "packages/agent/src/server/process.ts",
   library: "packages/agent/src/library.ts",
   "pi-context": "apps/pi/src/context.ts",
@@ -11,10 +10,16 @@ const entries = {
   "pi-footer": "apps/pi/src/footer.ts",
 };
 
+/** Node starts CommonJS a fifth sooner than ES modules, which counts for a command that runs on every turn. */
+const command = {
+  input: { brimful: "apps/cli/src/main.ts" },
+  output: { format: "cjs", entryFileNames: "[name].cjs", chunkFileNames: "[name]-[hash].cjs" },
+} as const;
+
 /** Pi supplies its own packages to an extension. */
 const PI_PACKAGES = /^@earendil-works\//;
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   publicDir: false,
   ssr: { noExternal: true },
   // Removes ws's probes for optional native add-ons, which a bundle cannot carry.
@@ -27,10 +32,7 @@ export default defineConfig({
     emptyOutDir: false,
     // Chunks sit beside the entries, so that `import.meta.url` finds dist/ from any module.
     assetsDir: "",
-    license: licenseOf("node"),
-    rolldownOptions: {
-      input: entries,
-      external: [PI_PACKAGES],
-    },
+    license: licenseOf(mode),
+    rolldownOptions: mode === "command" ? command : { input: modules, external: [PI_PACKAGES] },
   },
-});
+}));

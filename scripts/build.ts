@@ -34,13 +34,15 @@ async function bundle(command: string, args: string[], triesLeft = 60): Promise<
 try {
   // Every part must have ended before the staging folder is removed.
   const parts = await Promise.allSettled([
-    bundle("vite", ["--config=vite.node.config.ts"]),
+    bundle("vite", ["--config=vite.node.config.ts", "--mode=command"]).then(() =>
+      bundle("vite", ["--config=vite.node.config.ts", "--mode=modules"]),
+    ),
     bundle("electron-vite", ["--ignoreConfigWarning"]),
     bundleTypes(staging),
   ]);
   for (const part of parts) if (part.status === "rejected") throw part.reason;
   copyFileSync(FONT_LICENSE, join(staging, "licenses-inter-font.txt"));
-  chmodSync(join(staging, "brimful.js"), 0o755);
+  chmodSync(join(staging, "brimful.cjs"), 0o755);
   publish(staging, "dist");
   recordBuild(".", fingerprint);
 } catch (error) {

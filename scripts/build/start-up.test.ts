@@ -15,7 +15,7 @@ const MODULE_MARK = /(?<=^\/\/ .*node_modules\/).+/gm;
 async function modulesLoadedBy(command: string): Promise<string[]> {
   const coverage = mkdtempSync(join(homedir(), "coverage-"));
   const options = { env: { NODE_V8_COVERAGE: coverage }, input: "{}", reject: false };
-  await execaNode("dist/brimful.js", command.split(" "), options);
+  await execaNode("dist/brimful.cjs", command.split(" "), options);
   const { result } = JSON.parse(readFileSync(join(coverage, readdirSync(coverage)[0]), "utf8"));
   return result
     .filter(({ url }) => url.startsWith("file:"))

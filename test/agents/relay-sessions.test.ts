@@ -54,7 +54,11 @@ test.each([
   const { usage, trueCategories } = server.mainRequests()[1] ?? expect.unreachable();
   const { used, breakdown } = meterAtResponse(client, sessionId);
   expect(used).toBe(usage.inputTokens + usage.outputTokens);
-  expect((breakdown?.rules ?? 0) / trueCategories.rules).toBeCloseTo(1, 1);
+  // A Claude fork does not record its first request whole, so its rules keep the size that Claude's
+  // tokenizer would give them, which is larger than the server's count.
+  const [least, most] = setUp === setUpClaude ? [1, 1.6] : [0.97, 1.03];
+  expect((breakdown?.rules ?? 0) / trueCategories.rules).toSatisfy((ratio) => ratio > least && ratio < most);
+  expect(breakdown?.conversation).toBeGreaterThan(trueCategories.conversation * 0.9);
 });
 
 test("a subagent of Claude Code's never moves its parent's meter", async () => {

@@ -47,11 +47,23 @@ async function converse(scenario: Scenario, isRelayed: boolean, replaced?: Sandb
 }
 type Conversation = Awaited<ReturnType<typeof converse>>;
 
-/** Each category against the request that came next, which differs from the meter by a two-word prompt. */
-function errorsOf({ server, moments }: Conversation) {
-  return Object.entries(moments).flatMap(([moment, { meter, next }]) =>
+/**
+ * What the model holds at the end of a turn: the last request and its reply. After a compaction that is
+ * the request that came next, which differs from the meter by a two-word prompt.
+ */
+function truthAt({ server }: Conversation, moment: string, next: number) {
+  const isForecast = moment === "afterCompaction";
+  const { trueCategories, usage } = server.mainRequests()[isForecast ? next : next - 1];
+  return {
+    ...trueCategories,
+    conversation: trueCategories.conversation + (isForecast ? 0 : usage.outputTokens),
+  };
+}
+
+function errorsOf(conversation: Conversation) {
+  return Object.entries(conversation.moments).flatMap(([moment, { meter, next }]) =>
     BREAKDOWN_KEYS.flatMap((category) => {
-      const truth = server.mainRequests()[next]?.trueCategories[category] ?? 0;
+      const truth = truthAt(conversation, moment, next)[category];
       const shown = meter.breakdown?.[category] ?? 0;
       if (Math.max(truth, shown) <= SMALLEST_CATEGORY) return [];
       return { moment, category, shown, truth, error: Math.abs(shown / truth - 1) };

@@ -33,7 +33,7 @@ export function environmentFor(home: string): Record<string, string> {
 
 export async function launchInChromium(browser: Browser, options: LaunchOptions): Promise<Launched> {
   const { home, cwd, file, env } = options;
-  const args = [join(ROOT, "dist/brimful.js"), ...(file ? [file] : []), "--browser", "--no-open"];
+  const args = [join(ROOT, "dist/brimful.cjs"), ...(file ? [file] : []), "--browser", "--no-open"];
   const command = execa(process.execPath, args, {
     cwd,
     env: { ...environmentFor(home), ...env },

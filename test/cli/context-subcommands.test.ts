@@ -7,7 +7,7 @@ import { beforeAll, expect, test } from "vitest";
 
 const file = join(homedir(), "session.jsonl");
 const context = (...words: string[]) =>
-  execaNode("dist/brimful.js", ["context", ...words], {
+  execaNode("dist/brimful.cjs", ["context", ...words], {
     env: { HOME: homedir() },
     extendEnv: false,
     reject: false,

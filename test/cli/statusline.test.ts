@@ -7,7 +7,7 @@ import { execaNode } from "execa";
 import { expect, test } from "vitest";
 
 const run = (input: string, env: Record<string, string> = { NO_COLOR: "1" }) =>
-  execaNode("dist/brimful.js", ["statusline"], {
+  execaNode("dist/brimful.cjs", ["statusline"], {
     input,
     env: { HOME: homedir(), TZ: "UTC", ...env },
     extendEnv: false,

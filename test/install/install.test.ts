@@ -43,13 +43,13 @@ async function globally(source: string): Promise<Installed> {
 async function unpacked(): Promise<Installed> {
   const folder = newFolder("unpacked");
   await runIn(folder)`tar -xzf ${tarball} --strip-components=1`;
-  return { folder, brimful: [process.execPath, join(folder, "dist/brimful.js")] };
+  return { folder, brimful: [process.execPath, join(folder, "dist/brimful.cjs")] };
 }
 
 async function cloneWithoutDevDependencies(): Promise<Installed> {
   const folder = await freshClone();
   await runIn(folder)`npm install --omit=dev`;
-  return { folder, brimful: [process.execPath, join(folder, "dist/brimful.js")] };
+  return { folder, brimful: [process.execPath, join(folder, "dist/brimful.cjs")] };
 }
 
 describe.each([
@@ -137,7 +137,7 @@ test("the tarball holds the licences of what it bundles, no source, and needs on
       .sort(),
   ).toEqual(["LICENSE", "dist", "package.json"]);
   expect(Object.keys(JSON.parse(read("package.json")).dependencies)).toEqual(["electron"]);
-  expect(read("dist/licenses-node.md")).toContain("## ws - ");
+  expect(read("dist/licenses-command.md")).toContain("## ws - ");
   expect(read("dist/licenses-electron-main.md")).toContain("## shell-path - ");
   expect(read("dist/renderer/licenses-renderer.md")).toContain("## react - ");
   expect(read("dist/licenses-inter-font.txt")).toContain("Open Font License");

@@ -3,7 +3,7 @@ import { BREAKDOWN_METHOD, type ContextBreakdown, type UsageUpdate } from "@brim
 import type { AcpClient, AcpMessage } from "../agents/acp-client.ts";
 import type { CommandLine } from "../agents/launch.ts";
 
-export const RELAY_ARGS = [join(import.meta.dirname, "../../dist/brimful.js"), "agent", "--"];
+export const RELAY_ARGS = [join(import.meta.dirname, "../../dist/brimful.cjs"), "agent", "--"];
 
 export function throughRelay<Launch extends CommandLine>(launch: Launch): Launch {
   return { ...launch, command: process.execPath, args: [...RELAY_ARGS, launch.command, ...launch.args] };

@@ -2,6 +2,7 @@
 import { plainText } from "@brimful/core";
 import { Command, CommanderError, InvalidArgumentError } from "commander";
 import { version } from "../../../package.json" with { type: "json" };
+import { addContextCommand } from "./context-options.ts";
 
 const USAGE_STATUS = 2;
 
@@ -23,18 +24,26 @@ const program = new Command("brimful")
   .option("--port <number>", "the port to listen on; by default, a random one", parsePort)
   .action(async (file, options) => (await import("./app-command.ts")).runApp(file, options));
 
-program
-  .command("context")
-  .description("show what fills a session's context")
-  .option("--session <file|id>", "by default, the newest session of this folder")
-  .option("--json", "print the report as JSON that is safe to share")
-  .action(async (options) => (await import("./context-command.ts")).runContext(options));
+addContextCommand(program);
 
 program
   .command("sessions")
   .description("list the sessions on this machine")
   .option("--json", "print them as JSON, which holds their titles")
   .action(async (options) => (await import("./sessions-command.ts")).runSessions(options));
+
+program
+  .command("agent")
+  .description("relay an ACP agent on stdio, adding the context breakdown")
+  .usage("-- COMMAND...")
+  .argument("<command...>", "the agent's command line")
+  .passThroughOptions()
+  .action(async (command) => (await import("./agent-command.ts")).runAgent(command));
+
+program
+  .command("statusline")
+  .description("print the footer for Claude Code's statusLine setting")
+  .action(async () => (await import("./statusline-command.ts")).runStatusline());
 
 // Whoever was reading, such as `head`, has seen enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));

@@ -29,7 +29,7 @@ export async function readFooter(session: LivePiSession, pi: Pi, ctx: Context): 
   const cache = { lifetimeMs: cacheLifetime(ctx), expiresAt: session.hasMoved ? COLD : undefined };
   const thinkingLevel = ctx.model?.reasoning ? pi.getThinkingLevel() : null;
   await session.transcript.countExactly();
-  const { responses } = session;
+  const { responses } = session.transcript.ledger;
   const cost = await sessionCost(responses);
   return {
     ...buildFooter(session.state(process.env, limits), responses, { isWhole: true, cost, cache }),

@@ -6,6 +6,7 @@ export { followFile } from "./file/follow.ts";
 export { MissingFileError } from "./file/open-file.ts";
 export { peekHead, peekTranscript } from "./file/peek.ts";
 export { TranscriptFile } from "./file/transcript-file.ts";
+export { FORMATS } from "./formats.ts";
 export { PI_DEFAULT_RESERVE, piReserve } from "./pi/limits.ts";
 export { LivePiSession } from "./pi/live-session.ts";
 export type { PiSetup, PiTool } from "./pi/setup.ts";

@@ -85,12 +85,10 @@ function giveToGuesses(claims: Claim[], left: number): boolean {
 function shed(holdings: Holdings, claims: Claim[], reported: number, breaks: Breaks): number {
   const excess = () => holdings.total + claimedTokens(claims) - reported;
   holdings.adjust("unattributed", -excess());
-  // A newer agent that resumes an old session writes down the start-up cost that was there all along.
-  const isNowRecorded = claims.some((claim) => claim.item.afterCompaction === "stays");
   const conversation = sumOf(holdings.filter(isConversation), (holding) => holding.tokens);
   // An early fall that the conversation is too small to explain is a tool or server that went away.
   const mayBeStartUp = isRestart(breaks) || excess() > conversation / 2;
-  if (isNowRecorded || (mayBeStartUp && excess() <= holdings.totals.unrecorded / 2)) {
+  if (mayBeStartUp && excess() <= holdings.totals.unrecorded / 2) {
     holdings.adjust("unrecorded", -excess());
   }
   if (excess() === 0) return 0;
@@ -118,10 +116,13 @@ function convert(holdings: Holdings, reported: number, expected: number): void {
 export function anchor(holdings: Holdings, claims: Claim[], reported: number, breaks: Breaks): Anchoring {
   roundClaims(claims);
   if (breaks.conversion !== null) convert(holdings, reported, breaks.conversion);
+  // A fork, or a newer agent that resumes a session, writes down a start-up cost that was there all along.
+  const isNowRecorded = claims.some((claim) => claim.item.afterCompaction === "stays");
+  const released = isNowRecorded ? holdings.adjust("unrecorded", -holdings.totals.unrecorded) : 0;
   const growth = reported - holdings.total;
   const left = growth - claimedTokens(claims);
   const unexplained = { isExplained: false, removedWithoutRecord: 0 };
-  if (breaks.isOpening && growth >= 0) {
+  if ((breaks.isOpening || released < 0) && growth >= 0) {
     return { ...unexplained, isExplained: anchorOpening(holdings, claims, growth, breaks.hasGap) };
   }
   if (claims.length > 0 && growth >= 0 && Math.abs(left) <= slackOf(claims, breaks.removedTokens)) {

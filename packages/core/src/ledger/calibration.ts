@@ -5,8 +5,11 @@ import type { Item } from "./item.ts";
 /** How many estimated tokens a family's weights count as having been seen right on. */
 const PRIOR_TOKENS = { known: 6000, unknown: 200 };
 
-/** Claude needs about a quarter more tokens than GPT for the same text, and seldom under a tenth more. */
-const LEAST_CLAUDE_RATIO = 1.1;
+/**
+ * Claude needs about a quarter more tokens than GPT for the same text, and seldom under 8% more. An
+ * estimate of GPT's count can be low by as much again, so a near case needs the real count.
+ */
+const CLAUDE_RATIO = { least: 1.08, beyondDoubt: 1.16 };
 
 /** What a session's own usage has shown about its model. */
 export interface Calibration {
@@ -55,7 +58,14 @@ export function learnDropping(calibration: Calibration, hasDropped: boolean): Ca
  * Gateways serve other models under Claude's names. A request whose every part is recorded shows that, by
  * being too small for Claude's tokenizer. The model is then treated as an unknown one.
  */
-export function checkFamily(calibration: Calibration, items: readonly Item[], reported: number): Calibration {
-  const isMisnamed = calibration.family !== "gpt" && reported < sizeIn("gpt", items) * LEAST_CLAUDE_RATIO;
+export function checkFamily(
+  calibration: Calibration,
+  items: readonly Item[],
+  reported: number,
+  countText: (item: Item) => number | null,
+): Calibration {
+  if (calibration.family === "gpt" || reported >= sizeIn("gpt", items) * CLAUDE_RATIO.beyondDoubt)
+    return calibration;
+  const isMisnamed = reported < sumOf(items, (item) => countText(item) ?? item.gpt) * CLAUDE_RATIO.least;
   return isMisnamed ? { ...calibration, family: "gpt", isKnown: false } : calibration;
 }

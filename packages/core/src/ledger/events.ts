@@ -94,6 +94,8 @@ export type LedgerEvent =
   | { type: "response"; model: string | null; startedAt: number | null }
   /** The figures for the latest response. A later one replaces an earlier one. */
   | { type: "usage"; usage: Usage; endedAt: number | null }
+  /** A request that was paid for and is no part of the conversation, such as one that writes a summary. */
+  | { type: "sideRequest"; model: string | null; usage: Usage; endedAt: number | null }
   /** A new prompt from the user, at which some models drop their earlier thinking. */
   | { type: "turn" }
   | { type: "removal"; selection: Selection }

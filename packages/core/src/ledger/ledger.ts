@@ -48,8 +48,10 @@ export class Ledger {
   readonly facts = { ...NO_FACTS };
   /** By id, on every branch. */
   readonly items: Item[] = [];
-  /** On every branch, since each was paid for. */
+  /** Everything that was paid for: on every branch, and on the side. */
   readonly responses: Response[] = [];
+  /** How many responses in the conversation have had their usage reported, on every branch. */
+  reportedRequests = 0;
 
   readonly #weights: Weights;
   readonly #estimateText: ReturnType<typeof createEstimator>;
@@ -58,6 +60,7 @@ export class Ledger {
   readonly #calls = new Map<string, Item>();
   /** The branch folded up to its last reported request. Null where that must be done again. */
   #folded: { tally: Tally; changes: number; response: Response | null } | null = null;
+  #latest: Response | null = null;
   #openingItems: number | null = null;
   /** The model of the latest reported request. */
   #reportedModel: string | null | undefined;
@@ -95,11 +98,20 @@ export class Ledger {
       case "response": {
         const response = { model: event.model, usage: null, startedAt: event.startedAt, endedAt: null };
         this.responses.push(response);
+        this.#latest = response;
         this.#branch.append({ type: "response", response }, record);
         this.#openingItems ??= this.items.length;
 
         break;
       }
+      case "sideRequest":
+        this.responses.push({
+          model: event.model,
+          usage: event.usage,
+          startedAt: null,
+          endedAt: event.endedAt,
+        });
+        break;
       case "usage":
         this.#report(event);
         break;
@@ -129,6 +141,7 @@ export class Ledger {
     const tally = folded.tally.fork();
     tally.expectModel(this.facts.model);
     for (const change of changes.slice(folded.changes)) tally.apply(change);
+
     tally.forecast();
     return this.#snapshotOf(tally, changes);
   }
@@ -209,7 +222,7 @@ export class Ledger {
       claude,
       claude47,
       gpt,
-      response: isWrittenByModel(block) ? (this.responses.at(-1) ?? null) : null,
+      response: isWrittenByModel(block) ? this.#latest : null,
       call: undefined,
     };
     this.items.push(item);
@@ -230,11 +243,12 @@ export class Ledger {
   }
 
   #report({ usage, endedAt }: Extract<LedgerEvent, { type: "usage" }>): void {
-    const response = this.responses.at(-1);
+    const response = this.#latest;
     if (!response) return;
     if (response === this.#folded?.response && response.usage?.inputTokens !== usage.inputTokens) {
       this.#folded = null;
     }
+    if (response.usage === null) this.reportedRequests++;
     response.usage = usage;
     response.endedAt = endedAt;
     if (response.model !== this.#reportedModel) this.#noteModel(response.model);
@@ -245,7 +259,9 @@ export class Ledger {
     const named = familyOf(model) ?? "gpt";
     const isFirst = this.#reportedModel === undefined;
     const isSameFamily = !isFirst && named === familyOf(this.#reportedModel ?? null);
-    if (!isSameFamily) this.#isGpt = (isFirst ? this.#fold().tally.family : named) === "gpt";
+
+    if (!isSameFamily)
+      this.#isGpt = named === "gpt" || (isFirst && this.#texts.areNeededBy(() => this.#fold()));
     this.#hasGpt ||= this.#isGpt;
     this.#reportedModel = model;
   }

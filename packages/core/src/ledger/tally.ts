@@ -1,5 +1,5 @@
 import type { Weights } from "../estimate/estimator.ts";
-import { type Family, familyOf } from "../estimate/families.ts";
+import { familyOf } from "../estimate/families.ts";
 import {
   anchor,
   type Breaks,
@@ -69,11 +69,6 @@ export class Tally {
   /** True from a compaction to the next reported request. */
   get isCompacted(): boolean {
     return this.breaks.isCompaction;
-  }
-
-  /** The tokenizer that the model's name and its usage point to. */
-  get family(): Family {
-    return this.calibration.family;
   }
 
   apply(change: Change): void {
@@ -156,7 +151,7 @@ export class Tally {
     this.returning = new Set();
     if (response.model !== this.calibration.model) this.switchModel(response.model);
     if (this.breaks.isOpening && isRecordedWhole(this.fresh)) {
-      this.calibration = checkFamily(this.calibration, this.fresh, inputTokens);
+      this.calibration = checkFamily(this.calibration, this.fresh, inputTokens, this.counting.countText);
     }
     const fresh = this.claimFresh();
     const claims = this.breaks.conversion === null ? this.settleThinking(fresh, inputTokens) : fresh;

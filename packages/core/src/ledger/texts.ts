@@ -10,6 +10,7 @@ type Text = Pick<Block, "text" | "shared">;
  */
 export class Texts {
   tokenizer: Tokenizer | null = null;
+  #asked = 0;
   readonly #uncounted = new Map<Item, Text>();
   readonly #counted = new Map<Item, number>();
 
@@ -27,12 +28,20 @@ export class Texts {
   }
 
   tokensOf(item: Item): number | null {
+    this.#asked++;
     const text = this.#uncounted.get(item);
     if (text && this.tokenizer) {
       this.#counted.set(item, measureText(text, this.tokenizer));
       this.#uncounted.delete(item);
     }
     return this.#counted.get(item) ?? null;
+  }
+
+  /** Does the work, and says whether it asked for any count. */
+  areNeededBy(work: () => void): boolean {
+    const before = this.#asked;
+    work();
+    return this.#asked > before;
   }
 
   /** Counts about this many characters ahead of need. Returns whether more are waiting. */

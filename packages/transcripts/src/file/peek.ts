@@ -11,9 +11,6 @@ const COMPACTED_TAIL = 1024 * 1024;
 /** A file may never have a prompt or a request. Neither end is read for more lines or bytes than this. */
 const MOST = { headLines: 500, tailBytes: 96 * 1024 * 1024 };
 
-const requestsIn = (transcript: Transcript) =>
-  transcript.ledger.responses.filter(({ usage }) => usage).length;
-
 /** Returns the offset at which it stopped. */
 function readHead({ fd, stats }: OpenFile, transcript: Transcript, isEnough: () => boolean): number {
   let end = 0;
@@ -35,16 +32,16 @@ function readEnds(path: string, file: OpenFile, tailBytes: number): Transcript {
   // After a compaction the meter needs the start-up cost, which the first request gives.
   const wantsOpening = tailBytes >= COMPACTED_TAIL;
   const headEnd = readHead(file, transcript, () =>
-    wantsOpening ? requestsIn(transcript) > 0 : isNamed(transcript),
+    wantsOpening ? transcript.ledger.reportedRequests > 0 : isNamed(transcript),
   );
   const skips = size - tailBytes > headEnd;
-  const inHead = requestsIn(transcript);
+  const inHead = transcript.ledger.reportedRequests;
   if (skips) transcript.skip();
   const tailStart = skips ? findLineEnd(file.fd, size - tailBytes - 1, size) : headEnd;
   for (const line of readLines(file.fd, tailStart, size)) transcript.read(line.record);
   if (isWhole || tailBytes >= MOST.tailBytes || transcript.format === null) return transcript;
   // The tail may start in the middle of its first response, so only a second one is read whole.
-  if (requestsIn(transcript) - inHead < 2) return readEnds(path, file, tailBytes * 4);
+  if (transcript.ledger.reportedRequests - inHead < 2) return readEnds(path, file, tailBytes * 4);
   return !wantsOpening && transcript.ledger.snapshot().isCompacted
     ? readEnds(path, file, COMPACTED_TAIL)
     : transcript;

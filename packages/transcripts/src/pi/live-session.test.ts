@@ -108,7 +108,7 @@ test("a request that warms the cache is paid for, and leaves the context alone",
   const { live, report } = follow(
     answered().entry({ type: "usage", kind: "cache_warm", usage: { cacheRead: 600, output: 1 } }),
   );
-  expect(live.responses.map(({ usage }) => usage?.cacheReadTokens)).toEqual([0, 600]);
+  expect(live.transcript.ledger.responses.map(({ usage }) => usage?.cacheReadTokens)).toEqual([0, 600]);
   expect(report).toMatchObject({
     usedTokens: follow(answered()).report.usedTokens,
     session: { requests: 1 },

@@ -1,9 +1,9 @@
-import type { Item, Response } from "@brimful/core";
+import type { Item } from "@brimful/core";
 import type { Environment } from "../agent-format.ts";
 import { type JsonObject, objectOf, objectsOf } from "../json.ts";
 import { type KnownLimits, Transcript } from "../transcript.ts";
 import { sourceOfRecords, type TranscriptSource } from "../transcript-source.ts";
-import { sideResponseOf } from "./reader.ts";
+
 import { type PiSetup, pendingSystemMessage, sectionsOf } from "./setup.ts";
 import { sectionKey } from "./system-blocks.ts";
 
@@ -25,8 +25,7 @@ function withToolSources(entry: JsonObject, { tools }: PiSetup): JsonObject {
  */
 export class LivePiSession implements TranscriptSource {
   readonly transcript = new Transcript();
-  /** The ledger's, and among them the requests that Pi made on the side. */
-  readonly responses: Response[] = [];
+
   /** Whether the recorded prompt is another folder's, as it is from a fork to its first request. */
   hasMoved = false;
   readonly #records: JsonObject[] = [];
@@ -73,11 +72,7 @@ export class LivePiSession implements TranscriptSource {
   }
 
   #read(record: JsonObject): void {
-    const { responses, facts } = this.transcript.ledger;
-    const before = responses.length;
     this.#records.push(record);
     this.transcript.read(record);
-    const side = sideResponseOf(record, facts.model);
-    this.responses.push(...responses.slice(before), ...(side ? [side] : []));
   }
 }

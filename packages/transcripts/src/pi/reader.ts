@@ -1,4 +1,4 @@
-import { labelOf, type Response, type Usage } from "@brimful/core";
+import { labelOf, type Usage } from "@brimful/core";
 import { type Emit, emitFacts, emitItems, type Reader } from "../agent-format.ts";
 import { countOf, type JsonObject, objectOf, stringOf, timeOf } from "../json.ts";
 import { blocksOf, editKey, isDiscarded } from "./blocks.ts";
@@ -23,23 +23,11 @@ function usageOf(message: JsonObject): Usage {
   };
 }
 
-/** Warming the cache, writing a summary or a tool's own model call is paid for, but is not in the context. */
-export function sideResponseOf(entry: JsonObject, currentModel: string | null): Response | null {
-  const holder = entry.type === "message" ? objectOf(entry.message) : entry;
-  const usage = usageOf(holder);
-  if (holder.role === "assistant" || usage.inputTokens === 0) return null;
-  return {
-    model: stringOf(holder.model) ?? currentModel,
-    usage,
-    startedAt: null,
-    endedAt: timeOf(entry.timestamp),
-  };
-}
-
 export function createReader(emit: Emit): Reader {
   /** Version 1 has no ids: it is one line of entries. */
   const records = new Map<unknown, number>();
   let leaf: unknown = null;
+  let currentModel: string | null = null;
 
   function follow(entry: JsonObject, index: number): void {
     if (typeof entry.id !== "string") return;
@@ -58,6 +46,7 @@ export function createReader(emit: Emit): Reader {
     if (message.role !== "assistant") return;
     const model = stringOf(message.model);
     const usage = usageOf(message);
+    currentModel = model;
     emit({ type: "response", model, startedAt: timeOf(message.timestamp) });
     if (usage.inputTokens > 0) emit({ type: "usage", usage, endedAt: timeOf(time) });
     emitFacts(emit, {
@@ -67,8 +56,17 @@ export function createReader(emit: Emit): Reader {
     });
   }
 
+  /** Warming the cache, writing a summary or a tool's own model call is paid for, but is not in the context. */
+  function readSideRequest(entry: JsonObject): void {
+    const holder = entry.type === "message" ? objectOf(entry.message) : entry;
+    if (holder.role === "assistant" || holder.usage === undefined) return;
+    const [model, usage] = [stringOf(holder.model) ?? currentModel, usageOf(holder)];
+    if (usage.inputTokens > 0) emit({ type: "sideRequest", model, usage, endedAt: timeOf(entry.timestamp) });
+  }
+
   function readSettings(entry: JsonObject): void {
     const [model, provider] = [stringOf(entry.modelId), stringOf(entry.provider)];
+    currentModel = model ?? currentModel;
     emitFacts(emit, { model, provider, thinkingLevel: stringOf(entry.thinkingLevel) });
   }
 
@@ -80,6 +78,7 @@ export function createReader(emit: Emit): Reader {
     }
     const blocks = blocksOf(entry);
     follow(entry, index);
+    readSideRequest(entry);
     switch (entry.type) {
       case "message":
         readMessage(objectOf(entry.message), entry.timestamp);

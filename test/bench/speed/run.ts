@@ -1,0 +1,42 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { measureRelayLatency } from "../relay.ts";
+import { measureApp, measureIdle } from "./app.ts";
+import { measureLargeFiles, measureSessionList, measureSmallFiles } from "./commands.ts";
+import { type Result, timed } from "./results.ts";
+
+async function measureRelay(): Promise<Result[]> {
+  return (await measureRelayLatency()).map(({ bytes, addedMs }) =>
+    timed(`the relay adds to a message of ${bytes} bytes`, addedMs, bytes < 1024 * 1024 ? 1 : undefined),
+  );
+}
+
+const PARTS: Record<string, (home: string) => Result[] | Promise<Result[]>> = {
+  small: measureSmallFiles,
+  large: measureLargeFiles,
+  sessions: measureSessionList,
+  relay: measureRelay,
+  app: measureApp,
+  idle: measureIdle,
+};
+
+const named = process.argv.slice(2);
+if (named.some((name) => !Object.hasOwn(PARTS, name))) {
+  console.error(`The parts are: ${Object.keys(PARTS).join(", ")}.`);
+  process.exit(2);
+}
+
+console.log(`Node ${process.versions.node} on ${cpus().length} × ${cpus()[0]?.model}\n`);
+console.log("| Work | Measured | Ratio | Target |\n|---|---|---|---|");
+for (const [name, measure] of Object.entries(PARTS)) {
+  if (named.length > 0 && !named.includes(name)) continue;
+  const home = mkdtempSync(join(tmpdir(), "brimful-bench-"));
+  try {
+    for (const { work, figure, ratio = "", target = "", isMet } of await measure(home)) {
+      console.log(`| ${work} | ${figure} | ${ratio} | ${target}${isMet === false ? ", missed" : ""} |`);
+    }
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
+}
