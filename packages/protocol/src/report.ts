@@ -57,6 +57,59 @@ export type CountingOutcome =
     }
   | { status: "failed"; service: CountService; reason: string };
 
+export type FindingKind =
+  | "unused-mcp"
+  | "unused-skills"
+  | "duplicate-read"
+  | "stale-read"
+  | "large-output"
+  | "large-rules"
+  | "cache-break";
+
+export type BreakCause = "model" | "pause" | "start-up" | "history";
+
+/** A request that paid again for a prefix that had been cached. */
+export interface CacheBreak {
+  /** Counting from 1. */
+  request: number;
+  repaidTokens: number;
+  cause: BreakCause | null;
+  /** Since the response before. */
+  pauseMs: number | null;
+  /** In US dollars at list prices, over what reading the cache would have cost. Null where not worked out. */
+  cost: number | null;
+}
+
+/** One server, skill, file, output or request that a finding is about. */
+export interface FindingPart {
+  /** It never holds user text. */
+  label: string;
+  /** A path or a command, to show in place of the label. `shareable` removes it. */
+  excerpt?: string;
+  tokens: number;
+  /** The items that hold those tokens. */
+  items: number[];
+  /** The evidence in a few words. It may be empty. */
+  note: string;
+  /** How many of the project's other recent sessions used it, where they were looked at. */
+  recentUse?: { used: number; sessions: number };
+  cacheBreak?: CacheBreak;
+}
+
+export interface Finding {
+  kind: FindingKind;
+  /** What could be won back. No token is in two findings, and a cache break has none. */
+  tokens: number;
+  title: string;
+  /** Largest first. They sum to `tokens`. */
+  parts: FindingPart[];
+  /** For this agent. */
+  remedy: string;
+  /** For cache breaks: the sums of the parts'. */
+  repaidTokens?: number;
+  cost?: number | null;
+}
+
 export interface ContextReport {
   schema: 1;
   session: {
@@ -86,6 +139,8 @@ export interface ContextReport {
   breakdown: ContextBreakdown;
   /** `instructions`, `toolDefinitions` and `conversation`. */
   groups: Row[];
+  /** What to cut, best first. Left out where no transcript can be read. */
+  findings?: Finding[];
   diagnostics: {
     /** Lines that were skipped because they are not JSON records. */
     damagedLines: number;

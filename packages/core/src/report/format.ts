@@ -40,3 +40,7 @@ export function formatShare(tokens: number, whole: number): string {
   if (percent === 0 || percent >= 0.95) return `${Math.round(percent)}%`;
   return percent < 0.05 ? "<0.1%" : `${percent.toFixed(1)}%`;
 }
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${formatExactTokens(count)} ${count === 1 ? noun : plural}`;
+}

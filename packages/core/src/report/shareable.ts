@@ -21,18 +21,23 @@ function numbered(parent: Row): Row {
   return { ...parent, children };
 }
 
-/** The report with no message text, command line, body or home directory in it. */
-export function shareable(report: ContextReport, home = ""): ContextReport {
+/** The only fields in which an analysis holds a command, a message or a part of one. */
+const PRIVATE_FIELDS = new Set(["excerpt", "text"]);
+
+function scrubbed(value: unknown, hideHome: (text: string) => string): unknown {
+  if (typeof value === "string") return /[\\/]/.test(value) ? hideHome(value) : value;
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((each) => scrubbed(each, hideHome));
+  const fields = Object.entries(value).filter(([name]) => !PRIVATE_FIELDS.has(name));
+  return Object.fromEntries(fields.map(([name, field]) => [name, scrubbed(field, hideHome)]));
+}
+
+const isReport = (value: object): value is ContextReport => "groups" in value;
+
+/** A report or an analysis with no message text, command line, body or home directory in it. */
+export function shareable<Data extends object>(data: Data, home = ""): Data {
+  const groups =
+    isReport(data) && data.groups.map((row) => (row.id === "conversation" ? numbered(row) : row));
   const hideHome = (text: string) => abbreviateHome(text, home).replace(ANY_HOME, "~");
-  const withoutHome = (row: Row): Row => ({
-    ...row,
-    label: hideHome(row.label),
-    ...(row.children && { children: row.children.map(withoutHome) }),
-  });
-  const { cwd } = report.session;
-  return {
-    ...report,
-    session: { ...report.session, cwd: cwd === null ? null : hideHome(cwd) },
-    groups: report.groups.map((group) => withoutHome(group.id === "conversation" ? numbered(group) : group)),
-  };
+  return scrubbed(groups ? { ...data, groups } : data, hideHome) as Data;
 }

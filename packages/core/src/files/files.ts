@@ -1,0 +1,130 @@
+import { sumOf } from "../ledger/apportion.ts";
+import type { Item } from "../ledger/item.ts";
+import { type LineRange, rangesOf } from "./line-ranges.ts";
+import { printablePath, shortPath } from "./paths.ts";
+import type { AnalysisSource } from "./source.ts";
+import { type Read, tracesOf } from "./traces.ts";
+
+export interface FileRead {
+  item: number;
+  /** The tool that read it, or `Attached files`. */
+  tool: string;
+  tokens: number;
+  /** The lines that are known to be held. Negative ones are counted from the end. Empty for an image. */
+  lines: readonly LineRange[];
+  /** Whether the file has changed since. */
+  isStale: boolean;
+  /** The part that a later read holds again. It is 0 for a stale read. */
+  repeatedTokens: number;
+}
+
+export interface HeldFile {
+  /** In full, with the home directory as `~`. */
+  path: string;
+  /** From the session's folder, where it is inside it. */
+  name: string;
+  tokens: number;
+  /** How many times its most often held line is held. Reads of different ranges are one copy. */
+  copies: number;
+  staleTokens: number;
+  repeatedTokens: number;
+  /** Whether even its latest read is stale. */
+  isStale: boolean;
+  /** Oldest first. */
+  reads: FileRead[];
+}
+
+interface Held {
+  read: Read;
+  item: Item;
+  tokens: number;
+  isWritten: boolean;
+}
+
+/** What follows from a file's reads alone, whatever their tokens are. */
+interface Comparison {
+  reads: { lines: LineRange[]; isStale: boolean; repeatedLines: number }[];
+  copies: number;
+}
+
+/** Goes from the newest read to the oldest, so that the newest copy of a line is the one that stays. */
+function compare(held: readonly Held[]): Comparison {
+  const later = new Map<number, { numbering: string; hash: number | undefined; copies: number }>();
+  let copies = 1;
+  const reads = held.toReversed().map(({ read: { numbers, hashes, numbering }, isWritten }) => {
+    let isStale = isWritten;
+    let repeatedLines = 0;
+    numbers.forEach((number, at) => {
+      const hash = hashes?.[at];
+      const newer = later.get(number);
+      if (!newer) {
+        later.set(number, { numbering, hash, copies: 1 });
+        return;
+      }
+      const differs = hash !== undefined && newer.hash !== undefined && hash !== newer.hash;
+      // A formatter or the user can change a file without a call that says so.
+      isStale ||= differs && numbering === newer.numbering;
+      if (!differs) repeatedLines++;
+      if (!differs || isStale) copies = Math.max(copies, ++newer.copies);
+    });
+    return { lines: rangesOf(numbers), isStale, repeatedLines };
+  });
+  return { reads: reads.reverse(), copies };
+}
+
+/** By a file's newest read. Most files are as they were when the last line was appended. */
+const comparisons = new WeakMap<
+  Read,
+  { signature: string; comparison: Comparison; names: Pick<HeldFile, "path" | "name"> }
+>();
+
+function heldFile(held: readonly Held[], { snapshot, home }: AnalysisSource): HeldFile {
+  const newest = (held.at(-1) as Held).read;
+  const signature = held.map(({ item, isWritten }) => `${item.id}${isWritten ? "w" : ""}`).join();
+  let known = comparisons.get(newest);
+  if (known?.signature !== signature) {
+    const names = {
+      path: printablePath(newest.path, home),
+      name: shortPath(newest.path, snapshot.facts.cwd, home),
+    };
+    known = { signature, comparison: compare(held), names };
+    comparisons.set(newest, known);
+  }
+  const reads = known.comparison.reads.map(({ lines, isStale, repeatedLines }, at): FileRead => {
+    const { read, item, tokens } = held[at] as Held;
+    const repeatedTokens =
+      isStale || repeatedLines === 0 ? 0 : Math.floor((tokens * repeatedLines) / read.lineCount);
+    return { item: item.id, tool: item.group ?? "", tokens, lines, isStale, repeatedTokens };
+  });
+  return {
+    ...known.names,
+    tokens: sumOf(reads, (read) => read.tokens),
+    copies: known.comparison.copies,
+    staleTokens: sumOf(reads, (read) => (read.isStale ? read.tokens : 0)),
+    repeatedTokens: sumOf(reads, (read) => read.repeatedTokens),
+    isStale: reads.every((read) => read.isStale),
+    reads,
+  };
+}
+
+/** The files whose lines are in context now, largest first. */
+export function heldFiles(source: AnalysisSource): HeldFile[] {
+  const byFile = new Map<string, Held[]>();
+  for (const { item, events } of tracesOf(source)) {
+    const holding = source.snapshot.holdings.get(item);
+    for (const event of events) {
+      if (event.type === "write") {
+        for (const held of byFile.get(event.key) ?? []) held.isWritten = true;
+      } else if (holding) {
+        const held = {
+          read: event,
+          item,
+          tokens: Math.floor(holding.tokens * event.share),
+          isWritten: false,
+        };
+        if (!byFile.get(event.key)?.push(held)) byFile.set(event.key, [held]);
+      }
+    }
+  }
+  return Array.from(byFile.values(), (held) => heldFile(held, source)).sort((a, b) => b.tokens - a.tokens);
+}

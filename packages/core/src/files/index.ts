@@ -1,0 +1,2 @@
+export * from "./files.ts";
+export type { AnalysisSource } from "./source.ts";

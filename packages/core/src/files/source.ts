@@ -1,0 +1,17 @@
+import type { AgentName } from "@brimful/protocol";
+import type { Block } from "../ledger/events.ts";
+import type { Item } from "../ledger/item.ts";
+import type { Snapshot } from "../ledger/ledger.ts";
+
+/** What an analysis works from. */
+export interface AnalysisSource {
+  agent: AgentName;
+  snapshot: Snapshot;
+  blocksOf(items: readonly Item[]): (Block | null)[];
+  /** Written as `~` in paths. */
+  home: string;
+}
+
+export function blockOf(source: Pick<AnalysisSource, "blocksOf">, item: Item): Block | null {
+  return source.blocksOf([item])[0] ?? null;
+}

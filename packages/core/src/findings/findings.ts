@@ -1,0 +1,27 @@
+import type { Finding } from "@brimful/protocol";
+import type { AnalysisSource } from "../files/source.ts";
+import type { PriceOf } from "../timeline/cache-breaks.ts";
+import { cacheDraft } from "./cache.ts";
+import { tokensIn } from "./draft.ts";
+import { heldDrafts } from "./held.ts";
+import { remedyFor } from "./remedies.ts";
+import { type RecentUses, unusedDrafts } from "./unused.ts";
+
+/** Evidence that is slow to gather. It adds detail, and never changes which findings there are. */
+export interface FindingEvidence {
+  recentUses?: RecentUses;
+  priceOf?: PriceOf | undefined;
+}
+
+/** At most one of each kind, with the most tokens to win back first. */
+export function findingsOf(
+  source: AnalysisSource,
+  { recentUses = [], priceOf }: FindingEvidence = {},
+): Finding[] {
+  return [...unusedDrafts(source, recentUses), ...heldDrafts(source), cacheDraft(source.snapshot, priceOf)]
+    .filter(({ parts }) => parts.length > 0)
+    .map(({ kind, ...draft }) => {
+      return { kind, tokens: tokensIn(draft.parts), ...draft, remedy: remedyFor(kind, source.agent) };
+    })
+    .sort((a, b) => b.tokens - a.tokens);
+}

@@ -1,0 +1,3 @@
+export * from "./findings.ts";
+export type { RecentUses } from "./unused.ts";
+export { type UseKey, usesOf } from "./use.ts";

@@ -1,0 +1,65 @@
+import { type AnalysisSource, blockOf } from "../files/source.ts";
+import type { Change, Item } from "../ledger/item.ts";
+
+/** A server or a skill, spelt so that its listing and its uses agree. */
+export type UseKey = `${"mcp" | "skill"}:${string}`;
+
+/** A tool's name has underscores for whatever else its server's name holds. */
+export const serverKey = (name: string): UseKey => `mcp:${name.toLowerCase().replace(/[^a-z\d]/g, "_")}`;
+
+/** A plugin's skill is listed as `plugin:name`, and lies in a folder called `name`. */
+export const skillKey = (name: string): UseKey => `skill:${name.toLowerCase().replace(/^.*[:/]/, "")}`;
+
+const namesIn = (text: string, pattern: RegExp) =>
+  Array.from(text.matchAll(pattern), ([, name = ""]) => name);
+
+/** A script calls a server's tools by name, and Codex and Pi use a skill by reading its file. */
+function mentionsIn(text: string): UseKey[] {
+  const servers = text.includes("mcp__") ? namesIn(text, /\bmcp__([\w-]{1,100}?)__/g) : [];
+  const skills = text.includes("SKILL.md") ? namesIn(text, /[\\/]([\w.-]{1,100})[\\/]+SKILL\.md/g) : [];
+  return [...servers.map(serverKey), ...skills.map(skillKey)];
+}
+
+function usesInLabels({ category, group = "", label }: Item): UseKey[] {
+  if (category === "skills") return group === "" ? [] : [skillKey(label)];
+  if (group === "Commands") return namesIn(label, /(?:^| )\/([\w:.-]+)/g).map(skillKey);
+  if (category !== "toolCalls") return [];
+  if (group === "Skill") return [skillKey(label)];
+  // A tool for MCP resources is given the server first.
+  return /mcp_?resource/i.test(group) ? [serverKey(label)] : mentionsIn(`${group} ${label}`);
+}
+
+/** By branch: the uses in its first changes. */
+const folded = new WeakMap<
+  readonly Change[],
+  { count: number; last: Change | undefined; uses: Set<UseKey> }
+>();
+
+function usesOnBranch(changes: readonly Change[]): Set<UseKey> {
+  const known = folded.get(changes);
+  const isContinued = known && changes[known.count - 1] === known.last;
+  const { count, uses } = isContinued ? known : { count: 0, uses: new Set<UseKey>() };
+  for (const change of changes.slice(count)) {
+    if (change.type === "item") for (const key of usesInLabels(change.item)) uses.add(key);
+  }
+  folded.set(changes, { count: changes.length, last: changes.at(-1), uses });
+  return uses;
+}
+
+const SCRIPT_TOOLS = new Set(["exec", "codemode"]);
+const mentions = new WeakMap<Item, UseKey[]>();
+
+/** A label shows only the start of a long command, and only one of a script's calls. */
+const hidesMentions = ({ category, group = "", label }: Item) =>
+  category === "toolCalls" && (SCRIPT_TOOLS.has(group) || label.endsWith("…"));
+
+/** The servers and skills that the session has used. Only calls that are in context are read from disk. */
+export function usesOf(source: Pick<AnalysisSource, "snapshot" | "blocksOf">): Set<UseKey> {
+  const uses = new Set(usesOnBranch(source.snapshot.changes));
+  for (const { item } of source.snapshot.holdings.filter(hidesMentions)) {
+    const keys = mentions.get(item) ?? mentionsIn(blockOf(source, item)?.text ?? "");
+    mentions.set(item, keys);
+    for (const key of keys) uses.add(key);
+  }
+  return uses;
+}
