@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { expect, test } from "vitest";
+import { BRIMFUL } from "../built.ts";
 import { type PiOptions, setUpPi } from "./pi.ts";
 import { builtFile, comparable, EXTENSIONS, entriesIn, startPiWithCommands } from "./pi-extensions.ts";
 import { RULES } from "./project-files.ts";
@@ -18,6 +19,8 @@ const ANSWERS: Record<string, RegExp> = {
   "/context memory agents": /# Orchard rules/,
   "/context memory nothing": /contains "nothing"[\s\S]*AGENTS\.md/,
   "/context tools": /read +built-in/,
+  "/context findings": /No findings/,
+  "/context timeline": /request/,
   "/context json": /^\{\n {2}"schema": 1/,
   "/context help": /secrets/,
   "/context nope": /Unknown subcommand "nope"/,
@@ -85,7 +88,7 @@ test.each([
       );
     }
     expect(after.reportedInputTokens).toBe(request?.usage.inputTokens);
-    const cli = await execa(process.execPath, [builtFile("brimful"), "context", "--json"], {
+    const cli = await execa(process.execPath, [BRIMFUL, "context", "--json"], {
       cwd: launch.cwd,
       env: launch.env,
       extendEnv: false,

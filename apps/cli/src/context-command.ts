@@ -1,9 +1,29 @@
-import { readSession } from "@brimful/agent";
+import { readSession, stateAt } from "@brimful/agent";
 import { contextSourceOf } from "@brimful/agent/context-source";
-import { contextView, helpView, jsonView, parseContextCommand, type View } from "@brimful/core/commands";
-import { printJson, warnOfSettings } from "./output.ts";
+import { withEvidence } from "@brimful/agent/findings";
+import { type SessionState, shareable } from "@brimful/core";
+import {
+  type ContextCommand,
+  type ContextSource,
+  contextView,
+  helpView,
+  jsonView,
+  parseContextCommand,
+  type View,
+} from "@brimful/core/commands";
+import type { CountService } from "@brimful/protocol";
+import type { TranscriptSource } from "@brimful/transcripts";
+import { printJson, printLines, warnOfSettings } from "./output.ts";
 
 const USAGE_STATUS = 2;
+
+interface Options {
+  session?: string;
+  at?: number;
+  json?: boolean;
+  full?: boolean;
+  countWith?: CountService;
+}
 
 /** Laying text out loads a library that JSON has no use for. */
 async function print(view: View, stream: NodeJS.WriteStream): Promise<void> {
@@ -11,17 +31,49 @@ async function print(view: View, stream: NodeJS.WriteStream): Promise<void> {
   else (await import("./print-view.ts")).printView(view, stream);
 }
 
-export async function runContext(
-  options: { session?: string; json?: boolean },
-  words: string[] = [],
-): Promise<void> {
+/** `--full` is another way to write a subcommand's `full`. */
+function commandOf(words: string[], isFull = false): ContextCommand {
   const command = parseContextCommand(words.join(" "));
+  if (!isFull || command.problem || command.words === "help" || command.words.endsWith(" full"))
+    return command;
+  const full = parseContextCommand(`${command.words} full`);
+  if (full.words === `${command.words} full`) return full;
+  return {
+    ...full,
+    words: "help",
+    problem: "--full goes with prompt, findings, files, timeline or compactions.",
+  };
+}
+
+/** Only the flag uploads anything here: a script must not start to because of a setting made in the app. */
+async function countWith(service: CountService, state: SessionState, file: TranscriptSource) {
+  const { createCounter, uploadNotice } = await import("@brimful/agent/counting");
+  console.error(`brimful: ${uploadNotice(service, process.env)}`);
+  const counted = await createCounter({ service, env: process.env }).count(state, file);
+  const outcome = counted.counting?.countingOutcome;
+  if (outcome?.status === "failed") console.error(`brimful: Nothing was counted: ${outcome.reason}.`);
+  return counted;
+}
+
+function jsonOf(view: View, source: ContextSource): object {
+  if (!("data" in view)) return jsonView(source).report;
+  return { schema: 1, ...(view.isFull ? view.data : shareable(view.data, source.home)) };
+}
+
+export async function runContext(options: Options, words: string[] = []): Promise<void> {
+  const command = commandOf(words, options.full);
   if (command.words === "help") {
     if (command.problem) process.exitCode = USAGE_STATUS;
     return print(helpView(command.problem), command.problem ? process.stderr : process.stdout);
   }
   warnOfSettings();
-  const { file, state } = await readSession({ session: options.session });
-  const source = contextSourceOf(file, state, process.env);
-  return print(options.json ? jsonView(source) : contextView(command, source), process.stdout);
+  const { file, state: latest } = await readSession({ session: options.session });
+  const estimated = options.at === undefined ? latest : stateAt(file, latest, options.at);
+  const state = options.countWith ? await countWith(options.countWith, estimated, file) : estimated;
+  const source = await withEvidence(contextSourceOf(file, state, process.env), command, process.env);
+  const view = contextView(command, source);
+  if (options.json) return printJson(jsonOf(view, source));
+  if (options.at !== undefined && view.kind !== "json")
+    printLines([`As request ${options.at} of ${latest.snapshot.steps.length} sent it`]);
+  return print(view, process.stdout);
 }

@@ -20,6 +20,7 @@ const MARGIN_ROWS = 2;
 const VIEW_KEYS: readonly { key: Key; words: string }[] = [
   { key: "s", words: "" },
   { key: "a", words: "all" },
+  { key: "f", words: "findings" },
   { key: "p", words: "prompt" },
   { key: "m", words: "memory" },
   { key: "t", words: "tools" },

@@ -1,6 +1,8 @@
+import { withEvidence } from "@brimful/agent/findings";
 import { contextSourceOfSnapshot, getContextReportSnapshot } from "@brimful/agent/pi";
 import { completeContextCommand, contextView, parseContextCommand, viewText } from "@brimful/core/commands";
 import { matchesKey, truncateToWidth } from "@earendil-works/pi-tui";
+import { chosenCounter } from "./chosen-counter.ts";
 import { ContextPanel, PANEL_WIDTH } from "./context-panel.ts";
 import type { CommandContext, Pi } from "./host.ts";
 import { suggestionsOf, tell } from "./tell.ts";
@@ -11,7 +13,8 @@ async function showContext(pi: Pi, argument: string, ctx: CommandContext): Promi
   const snapshot = getContextReportSnapshot(pi, ctx);
   if (!snapshot) return tell(ctx, { level: "error", text: "This version of Pi does not share its context." });
   const command = parseContextCommand(argument);
-  const source = await contextSourceOfSnapshot(snapshot);
+  const counter = command.words === "help" ? undefined : chosenCounter(ctx);
+  const source = await withEvidence(await contextSourceOfSnapshot(snapshot, counter), command, process.env);
   if (ctx.mode !== "tui")
     return tell(ctx, { level: "info", text: viewText(contextView(command, source), 100) });
   await ctx.ui.custom(

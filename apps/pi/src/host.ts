@@ -91,7 +91,7 @@ export interface SessionFiles {
   forkFrom: (source: string, cwd: string, folder?: string) => SessionFile;
 }
 
-type Letter = "a" | "b" | "e" | "g" | "j" | "k" | "m" | "p" | "q" | "s" | "t";
+type Letter = "a" | "b" | "e" | "f" | "g" | "j" | "k" | "m" | "p" | "q" | "s" | "t";
 type NamedKey = "up" | "down" | "pageUp" | "pageDown" | "home" | "end" | "space" | "escape" | "enter";
 export type Key = Letter | NamedKey | "shift+g" | "ctrl+c";
 

@@ -1,16 +1,17 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { buildReport, type SessionState, shareable } from "@brimful/core";
+import { counted, type SessionState, shareable } from "@brimful/core";
 import type { ContextReport } from "@brimful/protocol";
 import {
   type Environment,
   findFiles,
-  homeOf,
   newestSession,
   sessionsWithId,
   TranscriptError,
   TranscriptFile,
+  type TranscriptSource,
 } from "@brimful/transcripts";
+import { contextSourceOf } from "./context-source/index.ts";
 import { readSettings } from "./settings/settings.ts";
 import { userLimits } from "./settings/windows.ts";
 
@@ -45,8 +46,22 @@ export async function readSession(
   return { file, state: file.state(env, userLimits(file.transcript, readSettings(env).settings)) };
 }
 
+/** The session as request number `request` sent it, within the limits that it has now. */
+export function stateAt(
+  { transcript }: TranscriptSource,
+  state: SessionState,
+  request: number,
+): SessionState {
+  const snapshot = transcript.ledger.snapshotAt(request);
+  if (snapshot) return { ...state, snapshot };
+  throw new TranscriptError(
+    `There is no request ${request}: the session has ${counted(state.snapshot.steps.length, "request")}.`,
+  );
+}
+
 /** The report that `brimful context --json` prints. It is safe to share. */
 export async function readContextReport(query: SessionQuery = {}): Promise<ContextReport> {
-  const { state } = await readSession(query);
-  return shareable(buildReport(state), homeOf(query.env ?? process.env));
+  const { file, state } = await readSession(query);
+  const { report, home } = contextSourceOf(file, state, query.env ?? process.env);
+  return shareable(report, home);
 }

@@ -1,8 +1,9 @@
 import { buildReport, type SessionState } from "@brimful/core";
 import type { ContextSource } from "@brimful/core/commands";
-import { type Environment, homeOf, type TranscriptSource } from "@brimful/transcripts";
+import { findingsOf } from "@brimful/core/findings";
+import { type Environment, homeOf, TranscriptError, type TranscriptSource } from "@brimful/transcripts";
 
-/** What `/context` needs of a session. Pass a report to use one that was counted another way. */
+/** What `/context` needs of a session, with its findings in the report. Pass a report to use one that was counted another way. */
 export function contextSourceOf(
   source: Pick<TranscriptSource, "blocksOf">,
   state: SessionState,
@@ -10,5 +11,13 @@ export function contextSourceOf(
   report = buildReport(state),
 ): ContextSource {
   const transcript = { snapshot: state.snapshot, blocksOf: source.blocksOf.bind(source) };
-  return { report, home: homeOf(env), transcript };
+  const home = homeOf(env);
+  try {
+    const findings = findingsOf({ ...transcript, agent: state.agent, home });
+    return { report: { ...report, findings }, home, transcript };
+  } catch (error) {
+    // What was read of a file that has since been deleted is still shown.
+    if (error instanceof TranscriptError) return { report, home, transcript };
+    throw error;
+  }
 }

@@ -2,6 +2,7 @@ import type { ContextSource } from "@brimful/core/commands";
 import type { ContextReport } from "@brimful/protocol";
 import { LivePiSession, type PiSetup } from "@brimful/transcripts";
 import { contextSourceOf } from "../context-source/index.ts";
+import type { Counter } from "../counting/index.ts";
 import type { PiPromptOptions, PiReportApi, PiReportContext } from "./host.ts";
 import { knownLimits, limitsOf, type PiLimits, setupOf } from "./host-state.ts";
 
@@ -40,11 +41,15 @@ export function getContextReportSnapshot(
   };
 }
 
-export async function contextSourceOfSnapshot(snapshot: ContextReportSnapshot): Promise<ContextSource> {
+export async function contextSourceOfSnapshot(
+  snapshot: ContextReportSnapshot,
+  counter?: Counter,
+): Promise<ContextSource> {
   const session = new LivePiSession();
   session.update(snapshot.entries, snapshot.leafId, snapshot);
   await session.transcript.countExactly();
-  return contextSourceOf(session, session.state(process.env, knownLimits(snapshot)), process.env);
+  const state = session.state(process.env, knownLimits(snapshot));
+  return contextSourceOf(session, (await counter?.count(state, session)) ?? state, process.env);
 }
 
 /** Its labels hold the start of each message. `shareable` takes them out. */

@@ -69,6 +69,10 @@ const EVERY = [
   "memory shop",
   "memory none",
   "tools",
+  "findings",
+  "files",
+  "timeline",
+  "compactions",
   "json",
   "help",
 ];
@@ -92,7 +96,8 @@ describe("parsing", () => {
 
   test("subcommands complete from their start", () => {
     const values = (typed: string) => completeContextCommand(typed).map(({ value }) => value);
-    expect(values("")).toEqual(["all", "prompt", "prompt full", "memory", "tools", "json", "help"]);
+    expect(values("").slice(0, 5)).toEqual(["all", "prompt", "prompt full", "memory", "tools"]);
+    expect(values("fi")).toEqual(["findings", "findings full", "files", "files full"]);
     expect(values("PR")).toEqual(["prompt", "prompt full"]);
     expect(values("prompt ")).toEqual(["prompt full"]);
     expect(values("x")).toEqual([]);

@@ -1,9 +1,11 @@
 import type { Body, ContextReport, Row } from "@brimful/protocol";
+import type { AnalysisSource } from "../files/source.ts";
 import type { Block } from "../ledger/events.ts";
 import type { Item } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
 import { CATEGORIES, type Category } from "../report/categories.ts";
 import { plainText } from "../report/plain-text.ts";
+import type { PriceOf } from "../timeline/cache-breaks.ts";
 
 /** What `/context` answers from. Every token figure comes from the report, however that was counted. */
 export interface ContextSource {
@@ -15,6 +17,12 @@ export interface ContextSource {
     snapshot: Snapshot;
     blocksOf(items: readonly Item[]): (Block | null)[];
   };
+  /** Where list prices have been loaded. */
+  priceOf?: PriceOf | undefined;
+}
+
+export function analysisSourceOf({ report, home, transcript }: ContextSource): AnalysisSource | null {
+  return transcript ? { ...transcript, agent: report.session.agent, home } : null;
 }
 
 export type Size = Pick<Row, "tokens" | "evidence">;

@@ -1,3 +1,10 @@
+import {
+  type AnalysisView,
+  compactionsView,
+  filesView,
+  findingsView,
+  timelineView,
+} from "./analysis-views.ts";
 import { type MemoryView, memoryView } from "./memory-view.ts";
 import { type PromptView, promptView } from "./prompt-view.ts";
 import {
@@ -20,7 +27,8 @@ export interface HelpView {
 }
 
 /** An answer to `/context`, as plain data that any surface can draw. */
-export type View = SummaryView | AllView | PromptView | MemoryView | ToolsView | JsonView | HelpView;
+export type View =
+  SummaryView | AllView | PromptView | MemoryView | ToolsView | AnalysisView | JsonView | HelpView;
 
 export interface Subcommand {
   /** In lower case. Empty for `/context` alone. */
@@ -29,6 +37,19 @@ export interface Subcommand {
   argument?: string;
   description: string;
   view(source: ContextSource, argument: string): View;
+}
+
+/** An analysis, and the same with nothing left out. */
+function analysis(
+  words: string,
+  view: (source: ContextSource, isFull: boolean) => View,
+  brief: string,
+  full: string,
+): Subcommand[] {
+  return [
+    { words, description: brief, view: (source) => view(source, false) },
+    { words: `${words} full`, description: full, view: (source) => view(source, true) },
+  ];
 }
 
 /** Parsing, completion and help all come from this table. */
@@ -49,12 +70,26 @@ export const SUBCOMMANDS: readonly Subcommand[] = [
     view: memoryView,
   },
   { words: "tools", description: "tool definitions by size, with their source", view: toolsView },
+  ...analysis("findings", findingsView, "what to cut, and how", "the same, with every part"),
+  ...analysis("files", filesView, "the files held, with copies and stale reads", "the same, with every file"),
+  ...analysis(
+    "timeline",
+    timelineView,
+    "how the context grew, request by request",
+    "the same, with every request",
+  ),
+  ...analysis(
+    "compactions",
+    compactionsView,
+    "what each compaction dropped and kept",
+    "the same, with whole messages",
+  ),
   { words: "json", description: "the report as JSON that is safe to share", view: jsonView },
   { words: "help", description: "this list", view: () => helpView() },
 ];
 
 const WARNING =
-  '"prompt full", the expanded prompt and "memory TEXT" show raw local content that may hold secrets. ' +
+  '"prompt full", the expanded prompt, "memory TEXT" and "compactions full" show raw local content that may hold secrets. ' +
   '"json" is the one to share.';
 
 export function helpView(problem: string | null = null): HelpView {

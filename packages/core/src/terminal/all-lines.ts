@@ -1,8 +1,8 @@
 import type { Row } from "@brimful/protocol";
 import type { AllView, ConversationEntry, EntryBlock } from "../commands/report-views.ts";
-import { formatRowTokens } from "../report/format.ts";
-import { counted, headingLines, styled } from "./phrases.ts";
-import { reportHeading } from "./report-lines.ts";
+import { counted, formatRowTokens } from "../report/format.ts";
+import { headingLines, styled } from "./phrases.ts";
+import { reportHeading, reportNotes } from "./report-lines.ts";
 import type { Terminal } from "./style.ts";
 import { type Cell, type Column, tableLines } from "./table.ts";
 
@@ -64,6 +64,7 @@ export function allLines({ report, entries }: AllView, terminal: Terminal): stri
   ];
   return [
     ...reportHeading(report, terminal),
+    ...reportNotes(report, terminal),
     ...report.groups.filter((group) => group.tokens > 0).flatMap(groupLines),
     ...(entries.length > 0 ? entryLines : []),
   ];

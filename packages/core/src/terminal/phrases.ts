@@ -1,10 +1,18 @@
 import type { Body } from "@brimful/protocol";
-import { formatExactTokens } from "../report/format.ts";
+import { counted, formatExactTokens } from "../report/format.ts";
+import type { ItemSummary } from "../report/item-summary.ts";
 import { paint, type Style, type Terminal } from "./style.ts";
 import { type Cell, foldLine, wrapText } from "./table.ts";
 
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${formatExactTokens(count)} ${count === 1 ? noun : plural}`;
+/** How the user calls the command, for help and hints, unless a surface says otherwise. */
+export const SLASH_COMMAND = "/context";
+
+/** Paragraphs with a blank line between them. Empty ones are left out. */
+export const spaced = (...paragraphs: string[][]) =>
+  paragraphs.filter((lines) => lines.length > 0).flatMap((lines, at) => (at === 0 ? lines : ["", ...lines]));
+
+export function itemName({ label, excerpt }: ItemSummary): string {
+  return !excerpt || excerpt === label ? label : `${label}: ${excerpt}`;
 }
 
 export function styled(text: string, style: Style, terminal: Terminal): Cell {

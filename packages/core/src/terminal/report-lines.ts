@@ -1,8 +1,10 @@
 import { BREAKDOWN_KEYS, type BreakdownKey, type ContextReport, type Row } from "@brimful/protocol";
+import { countingLabel, countingNote } from "../counting/note.ts";
 import { apportion } from "../ledger/apportion.ts";
 import { CATEGORIES, type Category } from "../report/categories.ts";
 import {
   AGENT_LABELS,
+  counted,
   formatExactTokens,
   formatRowTokens,
   formatShare,
@@ -10,7 +12,7 @@ import {
 } from "../report/format.ts";
 import { fullnessLevel } from "../report/fullness.ts";
 import { labelOf } from "../report/plain-text.ts";
-import { counted, noteLines, styled } from "./phrases.ts";
+import { noteLines, SLASH_COMMAND, styled } from "./phrases.ts";
 import { paint, type Terminal } from "./style.ts";
 import { type Cell, tableLines, wrapText } from "./table.ts";
 
@@ -19,11 +21,6 @@ const WIDEST = 88;
 /** What a row takes besides its label and its bar, and the longest label that is not a category's. */
 const FIGURE_COLUMNS = 23;
 const RESERVE_COLUMNS = 26;
-
-const COUNTING_LABELS: Record<ContextReport["counting"], string> = {
-  estimated: "estimated",
-  "token-count-api": "token-count API",
-};
 
 /** Without colour, each category has a mark of its own. */
 const MARKS: Record<BreakdownKey, string> = {
@@ -36,7 +33,7 @@ const MARKS: Record<BreakdownKey, string> = {
   conversation: "#",
 };
 
-const markOf = (key: BreakdownKey, block: string, terminal: Terminal) =>
+export const markOf = (key: BreakdownKey, block: string, terminal: Terminal) =>
   terminal.hasColour ? block : MARKS[key];
 
 function headlines(report: ContextReport, terminal: Terminal): string[] {
@@ -47,9 +44,11 @@ function headlines(report: ContextReport, terminal: Terminal): string[] {
     counted(session.requests, "request"),
   ];
   if (session.compactions > 0) about.push(`compacted ${session.compactions}×`);
-  about.push(COUNTING_LABELS[report.counting]);
+  about.push(countingLabel(report));
   const used = formatExactTokens(usedTokens);
-  const heading = noteLines(about.join(" · "), terminal);
+  const heading = [about.join(" · "), countingNote(report) ?? []]
+    .flat()
+    .flatMap((note) => noteLines(note, terminal));
   if (window.tokens === null)
     return [...heading, ...wrapText(`${used} tokens · window unknown`, terminal.width)];
   const full = `${formatShare(usedTokens, window.tokens)} full`;
@@ -141,7 +140,23 @@ export function reportHeading(report: ContextReport, screen: Terminal): string[]
   return [...headlines(report, narrowed(screen)), bar(report, narrowed(screen))];
 }
 
-export function reportLines(report: ContextReport, screen: Terminal): string[] {
+export const reportNotes = (report: ContextReport, screen: Terminal) =>
+  notes(report).flatMap((note) => noteLines(note, narrowed(screen)));
+
+/** The best finding, and the way to the rest. */
+function topFindingLines({ findings = [] }: ContextReport, terminal: Terminal, command: string): string[] {
+  const [top] = findings;
+  if (!top) return [];
+  const title = `${top.title}${top.tokens > 0 ? ` (~${formatTokens(top.tokens)})` : ""}.`;
+  const rest = findings.length > 1 ? `${findings.length} findings and what to do` : "what to do";
+  return [
+    ...wrapText(title, terminal.width),
+    ...noteLines(`"${command} findings" shows ${rest}.`, terminal),
+    "",
+  ];
+}
+
+export function reportLines(report: ContextReport, screen: Terminal, command = SLASH_COMMAND): string[] {
   const terminal = narrowed(screen);
   const columns = [
     {},
@@ -155,6 +170,7 @@ export function reportLines(report: ContextReport, screen: Terminal): string[] {
     "",
     ...tableLines(rowCells(report, terminal), columns, terminal.width),
     "",
-    ...notes(report).flatMap((note) => noteLines(note, terminal)),
+    ...topFindingLines(report, terminal, command),
+    ...reportNotes(report, terminal),
   ];
 }

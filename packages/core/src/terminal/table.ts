@@ -81,7 +81,7 @@ function widthsOf(rows: readonly Cell[][], columns: readonly Column[], width: nu
   }
   // What still does not fit is left off at the right.
   while (widths.length > 1 && sumOf(widths, Number) + GAP.length * (widths.length - 1) > width) widths.pop();
-  return widths;
+  return widths.map((own) => Math.min(own, width));
 }
 
 export function tableLines(rows: readonly Cell[][], columns: readonly Column[], width: number): string[] {

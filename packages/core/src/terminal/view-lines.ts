@@ -4,24 +4,20 @@ import type { Size } from "../commands/source.ts";
 import type { HelpView, View } from "../commands/subcommands.ts";
 import { TOOL_SOURCE_LABELS, type ToolsView } from "../commands/tools-view.ts";
 import { sumOf } from "../ledger/apportion.ts";
-import { formatRowTokens } from "../report/format.ts";
+import { counted, formatRowTokens } from "../report/format.ts";
 import { weakestEvidence } from "../report/rows.ts";
 import { allLines } from "./all-lines.ts";
+import { compactionsLines } from "./compaction-lines.ts";
+import { filesLines, findingsLines } from "./findings-lines.ts";
 import { jsonText } from "./json-text.ts";
-import { bodyLines, counted, headingLines, noteLines, styled } from "./phrases.ts";
+import { bodyLines, headingLines, noteLines, SLASH_COMMAND, spaced, styled } from "./phrases.ts";
 import { reportLines } from "./report-lines.ts";
 import { paint, type Terminal } from "./style.ts";
 import { foldLine, tableLines, wrapText } from "./table.ts";
-
-/** How the user calls the command here, for help and hints. */
-const SLASH_COMMAND = "/context";
+import { timelineLines } from "./timeline-lines.ts";
 
 const tokensOf = (parts: readonly Size[]) =>
   `${formatRowTokens({ tokens: sumOf(parts, (part) => part.tokens), evidence: weakestEvidence(parts) })} tokens`;
-
-/** Paragraphs with a blank line between them. Empty ones are left out. */
-const spaced = (...paragraphs: string[][]) =>
-  paragraphs.filter((lines) => lines.length > 0).flatMap((lines, at) => (at === 0 ? lines : ["", ...lines]));
 
 function promptLines({ size, length, sections, body }: PromptView, terminal: Terminal, command: string) {
   const facts = [
@@ -109,7 +105,7 @@ function helpLines({ problem, usage, warning }: HelpView, terminal: Terminal, co
 export function viewLines(view: View, terminal: Terminal, command = SLASH_COMMAND): string[] {
   switch (view.kind) {
     case "summary":
-      return reportLines(view.report, terminal);
+      return reportLines(view.report, terminal, command);
     case "all":
       return allLines(view, terminal);
     case "prompt":
@@ -118,6 +114,16 @@ export function viewLines(view: View, terminal: Terminal, command = SLASH_COMMAN
       return memoryLines(view, terminal, command);
     case "tools":
       return toolsLines(view, terminal);
+    case "findings":
+      return findingsLines(view, terminal, command);
+    case "files":
+      return filesLines(view, terminal, command);
+    case "timeline":
+      return timelineLines(view, terminal, command);
+    case "compactions":
+      return compactionsLines(view, terminal, command);
+    case "no-transcript":
+      return wrapText("This needs the agent's transcript, which cannot be read.", terminal.width);
     case "help":
       return helpLines(view, terminal, command);
     case "json": {

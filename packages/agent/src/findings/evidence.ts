@@ -1,0 +1,25 @@
+import { analysisSourceOf, type ContextCommand, type ContextSource } from "@brimful/core/commands";
+import { findingsOf } from "@brimful/core/findings";
+import { cacheBreaks } from "@brimful/core/timeline";
+import type { Environment } from "@brimful/transcripts";
+import { loadListPrices } from "../cost/list-prices.ts";
+import { recentUses } from "./recent-uses.ts";
+
+/**
+ * Adds what is too slow for a meter or a plain report, where the command would show it: what cache breaks
+ * cost, and how many recent sessions used an unused server or skill.
+ */
+export async function withEvidence(
+  source: ContextSource,
+  { words }: Pick<ContextCommand, "words">,
+  env: Environment,
+): Promise<ContextSource> {
+  const analysed = analysisSourceOf(source);
+  if (!analysed || !/^(?:findings|timeline)\b/.test(words)) return source;
+  const { report } = source;
+  const hasUnused =
+    words.startsWith("findings") && report.findings?.some(({ kind }) => kind.startsWith("unused-"));
+  const priceOf = cacheBreaks(analysed.snapshot).length > 0 ? await loadListPrices() : undefined;
+  const evidence = { priceOf, recentUses: hasUnused ? await recentUses(report.session, env) : [] };
+  return { ...source, priceOf, report: { ...report, findings: findingsOf(analysed, evidence) } };
+}

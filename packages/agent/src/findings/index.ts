@@ -1,0 +1,1 @@
+export { withEvidence } from "./evidence.ts";

@@ -1,0 +1,93 @@
+import type { CompactionsView } from "../commands/analysis-views.ts";
+import type { Receipt, ReceiptText } from "../compactions/receipts.ts";
+import { counted, formatTokens } from "../report/format.ts";
+import type { ItemSummary } from "../report/item-summary.ts";
+import { bodyLines, headingLines, itemName, noteLines, spaced, styled } from "./phrases.ts";
+import { paint, type Terminal } from "./style.ts";
+import { tableLines, wrapText } from "./table.ts";
+
+const MOST = { messages: 8, reattached: 5 };
+
+function listLines<Each extends ItemSummary>(
+  items: Each[],
+  most: number,
+  nameOf: (item: Each) => string,
+  terminal: Terminal,
+) {
+  const cells = items.slice(0, most).map((item) => [`  ~${formatTokens(item.tokens)}`, nameOf(item)]);
+  const rest = items.length > most ? [["", styled(`and ${items.length - most} more`, "dim", terminal)]] : [];
+  return tableLines([...cells, ...rest], [{ isRight: true }, { shrinks: true }], terminal.width);
+}
+
+/** Not indented, so that it can be copied as it is. */
+function textLines({ text, excerpt = "" }: ReceiptText, terminal: Terminal): string[] {
+  return text === undefined ? [`[${excerpt}]`] : bodyLines({ text, characters: text.length }, terminal);
+}
+
+function messageLines({ droppedMessages, keptMessages }: Receipt, isFull: boolean, terminal: Terminal) {
+  const facts = [`${droppedMessages.length} dropped`, `${keptMessages} kept`];
+  const heading = headingLines("Your messages", facts, terminal);
+  if (!isFull)
+    return [
+      ...heading,
+      ...listLines(droppedMessages, MOST.messages, ({ excerpt = "" }) => excerpt, terminal),
+    ];
+  const texts = droppedMessages.map((message, at) => [
+    paint(`── ${at + 1}`, "dim", terminal),
+    ...textLines(message, terminal),
+  ]);
+  return [...heading, ...texts.flat()];
+}
+
+function summaryLines({ summary }: Receipt, isFull: boolean, terminal: Terminal): string[] {
+  if (summary === null) return headingLines("Summary", ["not recorded"], terminal);
+  const facts = [`~${formatTokens(summary.tokens)} tokens`];
+  if (summary.isEncrypted)
+    return headingLines("Summary", [...facts, "encrypted by the agent, so it cannot be shown"], terminal);
+  const start = wrapText(summary.excerpt ?? "", terminal.width - 2).map((line) => `  ${line}`);
+  return [...headingLines("Summary", facts, terminal), ...(isFull ? textLines(summary, terminal) : start)];
+}
+
+function rowLines({ rows }: Receipt, terminal: Terminal): string[] {
+  const header = ["", "Before", "Dropped", "Kept", "Re-attached", "After"];
+  const cells = rows.map(({ label, before, dropped, kept, reattached, after }) => [
+    label,
+    ...[before, dropped, kept, reattached, after].map((tokens) =>
+      tokens === 0 ? styled("·", "dim", terminal) : formatTokens(tokens),
+    ),
+  ]);
+  const columns = header.map((_, at) => (at === 0 ? { shrinks: true } : { isRight: true }));
+  return tableLines([header.map((name) => styled(name, "dim", terminal)), ...cells], columns, terminal.width);
+}
+
+function receiptLines(receipt: Receipt, isFull: boolean, terminal: Terminal): string[] {
+  const { number, afterRequest, before, after, reattached } = receipt;
+  const sizes = `~${formatTokens(before.tokens)} → ${after.isReported ? "" : "~"}${formatTokens(after.tokens)} tokens`;
+  const most = isFull ? reattached.length : MOST.reattached;
+  return spaced(
+    headingLines(`Compaction ${number}`, [`after request ${afterRequest}`, sizes], terminal),
+    messageLines(receipt, isFull, terminal),
+    summaryLines(receipt, isFull, terminal),
+    rowLines(receipt, terminal),
+    reattached.length === 0
+      ? []
+      : [
+          ...headingLines("Re-attached", [counted(reattached.length, "item")], terminal),
+          ...listLines(reattached, most, itemName, terminal),
+        ],
+  );
+}
+
+export function compactionsLines({ data, isFull }: CompactionsView, terminal: Terminal, command: string) {
+  if (data.compactions.length === 0) return wrapText("This session has not been compacted.", terminal.width);
+  const rule = paint("─".repeat(terminal.width), "dim", terminal);
+  return spaced(
+    ...data.compactions.map((receipt, at) => [
+      ...(at === 0 ? [] : [rule]),
+      ...receiptLines(receipt, isFull, terminal),
+    ]),
+    isFull
+      ? []
+      : noteLines(`"${command} compactions full" prints the messages and summaries whole.`, terminal),
+  );
+}
