@@ -1,0 +1,107 @@
+import type { AgentName } from "@brimful/protocol";
+import { AGENT_LABELS, formatRoundTokens, formatShare } from "../report/format.ts";
+import { freeTokens, fullnessLevel } from "../report/fullness.ts";
+import { labelOf } from "../report/plain-text.ts";
+import { styled } from "../terminal/phrases.ts";
+import { paint, type Terminal } from "../terminal/style.ts";
+import { type Cell, type Column, tableLines } from "../terminal/table.ts";
+import type { BoardEntry, BoardFacts } from "./board.ts";
+
+export interface BoardSession extends BoardFacts {
+  agent: AgentName;
+  title: string;
+  folder: string;
+}
+
+const METER_COLUMNS = 6;
+
+/** Narrower than this, the agent's and the folder's columns would leave no room for the title. */
+const ROOMY = { agent: 80, folder: 110 };
+
+function ageOf(milliseconds: number): string {
+  const minutes = Math.floor(milliseconds / 60_000);
+  if (minutes < 60) return minutes < 1 ? "now" : `${minutes} min`;
+  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h` : `${Math.floor(minutes / 1440)} d`;
+}
+
+/** The meter is full when compaction is due, and the percent is a share of the window. */
+function meterCells({ session, progress }: BoardEntry<BoardSession>, terminal: Terminal): Cell[] {
+  const { usedTokens, windowTokens, reserveTokens } = session;
+  if (progress === null || windowTokens === null) return ["", "?", ""];
+  const filled = "━".repeat(
+    Math.min(METER_COLUMNS, Math.max(1, Math.floor(progress * METER_COLUMNS + 0.25))),
+  );
+  const rest = (terminal.hasColour ? "─" : "·").repeat(METER_COLUMNS - filled.length);
+  const level = fullnessLevel(usedTokens, windowTokens, reserveTokens);
+  const free = freeTokens(usedTokens, windowTokens, reserveTokens);
+  return [
+    { text: filled + rest, paint: () => paint(filled, level, terminal) + paint(rest, "dim", terminal) },
+    formatShare(usedTokens, windowTokens),
+    free === 0 ? styled("due", "red", terminal) : formatRoundTokens(free),
+  ];
+}
+
+/** Codex's and Pi's ids start with the time, so the first eight characters may not tell them apart. */
+function idLength(entries: readonly BoardEntry<BoardSession>[]): number {
+  const ids = entries.flatMap((entry) => [entry, ...entry.subagents]).map(({ session }) => session.id);
+  const distinct = (length?: number) => new Set(ids.map((id) => id.slice(0, length))).size;
+  return [8, 13, 18].find((length) => distinct(length) === distinct()) ?? 36;
+}
+
+/** `most` limits how many sessions are shown that are not active. */
+export function boardLines(
+  board: readonly BoardEntry<BoardSession>[],
+  now: number,
+  terminal: Terminal,
+  most: number,
+) {
+  const dim = (text: string) => styled(text, "dim", terminal);
+  const length = idLength(board);
+  const fitted = <T>(meter: T[], title: T, agent: T, age: T, id: T, folder: T) => [
+    ...meter,
+    title,
+    ...(terminal.width >= ROOMY.agent ? [agent] : []),
+    age,
+    id,
+    ...(terminal.width >= ROOMY.folder ? [folder] : []),
+  ];
+  const cellsOf = (entry: BoardEntry<BoardSession>, indent: string) => {
+    const { title, agent, updatedAt, id, folder } = entry.session;
+    const facts = [
+      dim(AGENT_LABELS[agent]),
+      dim(ageOf(now - updatedAt)),
+      dim(labelOf(id).slice(0, length)),
+    ] as const;
+    return fitted(meterCells(entry, terminal), indent + labelOf(title), ...facts, dim(labelOf(folder)));
+  };
+  const active = board.filter((entry) => entry.isActive);
+  const earlier = board.slice(active.length, active.length + most);
+  const sections = Object.entries({ Active: active, Earlier: earlier }).filter(
+    ([, entries]) => entries.length > 0,
+  );
+  const rows = sections.flatMap(([name, entries], at) => [
+    ...(at === 0 ? [] : [[]]),
+    fitted(
+      [styled(name, "bold", terminal), dim("Full"), dim("Free")],
+      dim("Title"),
+      dim("Agent"),
+      dim("Age"),
+      dim("ID"),
+      dim("Folder"),
+    ),
+    ...entries.flatMap((entry) => [
+      cellsOf(entry, ""),
+      ...entry.subagents.map((each) => cellsOf(each, "└ ")),
+    ]),
+  ]);
+  const right = { isRight: true };
+  const columns = fitted<Column>(
+    [{}, right, right],
+    { shrinks: true },
+    {},
+    right,
+    {},
+    { shrinks: true, keepsEnd: true },
+  );
+  return tableLines(rows, columns, terminal.width);
+}

@@ -1,0 +1,2 @@
+export * from "./board.ts";
+export * from "./board-lines.ts";
