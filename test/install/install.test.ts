@@ -137,7 +137,7 @@ test("the tarball holds the licences of what it bundles, no source, and needs on
       .sort(),
   ).toEqual(["LICENSE", "dist", "package.json"]);
   expect(Object.keys(JSON.parse(read("package.json")).dependencies)).toEqual(["electron"]);
-  expect(read("dist/licenses-command.md")).toContain("## ws - ");
+  expect(read("dist/licenses-modules.md")).toContain("## ws - ");
   expect(read("dist/licenses-electron-main.md")).toContain("## shell-path - ");
   expect(read("dist/renderer/licenses-renderer.md")).toContain("## react - ");
   expect(read("dist/licenses-inter-font.txt")).toContain("Open Font License");
