@@ -10,12 +10,14 @@ import {
   jsonView,
   parseContextCommand,
   type View,
+  viewLines,
 } from "@brimful/core/commands";
 import type { CountService } from "@brimful/protocol";
 import type { TranscriptSource } from "@brimful/transcripts";
-import { printJson, printLines, warnOfSettings } from "./output.ts";
+import { printJson, printLines, terminal, warnOfSettings } from "./output.ts";
 
 const USAGE_STATUS = 2;
+const LONG_READ_MS = 1000;
 
 interface Options {
   session?: string;
@@ -25,10 +27,9 @@ interface Options {
   countWith?: CountService;
 }
 
-/** Laying text out loads a library that JSON has no use for. */
-async function print(view: View, stream: NodeJS.WriteStream): Promise<void> {
+function print(view: View, stream: NodeJS.WriteStream): void {
   if (view.kind === "json") printJson(view.report);
-  else (await import("./print-view.ts")).printView(view, stream);
+  else printLines(viewLines(view, terminal(stream), "brimful context"), stream);
 }
 
 /** `--full` is another way to write a subcommand's `full`. */
@@ -55,6 +56,11 @@ async function countWith(service: CountService, state: SessionState, file: Trans
   return counted;
 }
 
+/** V8 lets garbage grow to several times what is alive, which adds a tenth to a huge transcript's peak. */
+async function collectSooner(): Promise<void> {
+  (await import("node:v8")).setFlagsFromString("--heap-growing-percent=30");
+}
+
 function jsonOf(view: View, source: ContextSource): object {
   if (!("data" in view)) return jsonView(source).report;
   return { schema: 1, ...(view.isFull ? view.data : shareable(view.data, source.home)) };
@@ -67,6 +73,7 @@ export async function runContext(options: Options, words: string[] = []): Promis
     return print(helpView(command.problem), command.problem ? process.stderr : process.stdout);
   }
   warnOfSettings();
+  setTimeout(collectSooner, LONG_READ_MS).unref();
   const { file, state: latest } = await readSession({ session: options.session });
   const estimated = options.at === undefined ? latest : stateAt(file, latest, options.at);
   const state = options.countWith ? await countWith(options.countWith, estimated, file) : estimated;

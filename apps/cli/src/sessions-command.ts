@@ -1,46 +1,37 @@
 import { type ListedSession, listSession, titleOf } from "@brimful/agent";
 import { abbreviateHome, reportedInputTokens } from "@brimful/core";
-import { arrangeBoard, type BoardEntry, type BoardSession } from "@brimful/core/board";
+import { arrangeBoard, type BoardEntry } from "@brimful/core/board";
 import { findFiles, homeOf } from "@brimful/transcripts";
 import { printJson, printLines, warnOfSettings } from "./output.ts";
+import { printBoard } from "./print-board.ts";
 
-type Session = BoardSession & ListedSession;
-
-function describe(listed: ListedSession): Session {
-  const { id, agent, snapshot, limits } = listed.state;
-  return {
-    ...listed,
+/** Only plain fields are kept, as thousands of ledgers would not fit in memory. */
+function describe({ path, updatedAt, state }: ListedSession) {
+  const { id, agent, snapshot, limits } = state;
+  const { cwd, isSubagent, parentId } = snapshot.facts;
+  const fields = {
     id,
     agent,
-    parentId: snapshot.facts.parentId,
-    title: titleOf(listed.state),
-    folder: abbreviateHome(snapshot.facts.cwd ?? "", homeOf(process.env)),
-    usedTokens: snapshot.holdings.total,
-    windowTokens: limits.window.tokens,
-    reserveTokens: limits.reserveTokens,
-  };
-}
-
-function fieldsOf({ session, isActive }: BoardEntry<Session>) {
-  const { id, agent, path, title, updatedAt, usedTokens, reserveTokens, parentId, state } = session;
-  return {
-    id,
-    agent,
-    cwd: state.snapshot.facts.cwd,
+    cwd,
     file: path,
-    title,
+    title: titleOf(state),
     updatedAt: new Date(updatedAt).toISOString(),
-    reportedInputTokens: reportedInputTokens(state.snapshot),
-    usedTokens,
-    window: state.limits.window,
-    reserveTokens,
-    isActive,
-    isSubagent: state.snapshot.facts.isSubagent,
+    reportedInputTokens: reportedInputTokens(snapshot),
+    usedTokens: snapshot.holdings.total,
+    window: limits.window,
+    reserveTokens: limits.reserveTokens,
+    isSubagent,
     parentId,
   };
+  const folder = abbreviateHome(cwd ?? "", homeOf(process.env));
+  return { ...fields, updatedAt, folder, windowTokens: limits.window.tokens, fields };
 }
 
-export async function runSessions(options: { json?: boolean }): Promise<void> {
+function fieldsOf({ session, isActive }: BoardEntry<ReturnType<typeof describe>>) {
+  return { ...session.fields, isActive };
+}
+
+export function runSessions(options: { json?: boolean }): void {
   const settings = warnOfSettings();
   const sessions = findFiles(process.env).flatMap((file) => {
     const listed = listSession(file, process.env, settings);
@@ -51,6 +42,5 @@ export async function runSessions(options: { json?: boolean }): Promise<void> {
   if (options.json)
     printJson(board.map((entry) => ({ ...fieldsOf(entry), subagents: entry.subagents.map(fieldsOf) })));
   else if (board.length === 0) printLines(["No Claude Code, Codex or Pi sessions were found."]);
-  // Laying text out loads a library that JSON has no use for.
-  else (await import("./print-board.ts")).printBoard(board, now);
+  else printBoard(board, now);
 }

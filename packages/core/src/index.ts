@@ -19,3 +19,4 @@ export * from "./report/shareable.ts";
 export * from "./terminal/report-lines.ts";
 export * from "./terminal/style.ts";
 export * from "./terminal/table.ts";
+export * from "./terminal/width.ts";

@@ -115,9 +115,8 @@ function noteEvents(item: Item, source: AnalysisSource, session: Place) {
   const noted = CHANGE_NOTE.exec(text)?.[1];
   const path = resolvePath(noted ?? item.label, session);
   if (!block || path === null || (noted === undefined && item.group !== "Attached files")) return [];
-  // Older versions record no reminder. The reader gives a whole file's lines one number, and a change has its own.
-  const isWhole = text.includes("Called the Read tool") || /^10\t.*(?:\n10\t|$)/.test(text);
-  if (noted !== undefined || !isWhole)
+
+  if (noted !== undefined || !block.isWholeFile)
     return noted || NUMBER.test(text) ? [{ type: "write", path } as const] : [];
   const lines = text.split("\n").filter((line) => NUMBER.test(line));
   const action = { type: "read", path, ranges: ALL_LINES, isNumbered: true } as const;

@@ -1,7 +1,7 @@
 import { formatRoundTokens, formatShare } from "../report/format.ts";
 import { fullnessLevel } from "../report/fullness.ts";
-import { widthAtMost } from "../terminal/narrow.ts";
 import { paint, type Style, type Terminal } from "../terminal/style.ts";
+import { textWidth } from "../terminal/width.ts";
 import type { Footer } from "./footer.ts";
 import {
   formatCacheCountdown,
@@ -101,7 +101,7 @@ export function footerLine(
 ): string {
   const groups = groupsOf(footer, now, formatCache);
   const fits = (dropped: readonly Part["name"][]) =>
-    widthAtMost(draw(groups, dropped, false)) <= terminal.width;
+    textWidth(draw(groups, dropped, false)) <= terminal.width;
   // A part that is too long, such as a branch's name, does not take the less useful ones with it.
   let dropped: readonly Part["name"][] = DROP_ORDER;
   for (const name of DROP_ORDER.toReversed()) {

@@ -28,6 +28,8 @@ export interface Block {
   /** Ties a tool's call to its output. */
   callId?: string | undefined;
   failed?: boolean | undefined;
+  /** For a file that the agent attached: all of it, and not a note of what changed. */
+  isWholeFile?: boolean;
   /** Written again by a compaction, so it is no part of the latest response. */
   isCopy?: boolean | undefined;
   /**

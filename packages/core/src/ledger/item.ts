@@ -10,7 +10,7 @@ export interface Response {
 }
 
 /** A block as the ledger keeps it: its text's size in each family and where it came from, without the text. */
-export interface Item extends Omit<Block, "text" | "shared" | "input">, Sizes {
+export interface Item extends Omit<Block, "text" | "shared" | "input" | "isWholeFile">, Sizes {
   /** Counts up through the transcript, abandoned branches included. */
   id: number;
   record: number;

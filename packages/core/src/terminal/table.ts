@@ -1,6 +1,5 @@
-import stringWidth from "string-width";
 import { sumOf } from "../ledger/apportion.ts";
-import { widthAtMost } from "./narrow.ts";
+import { textWidth } from "./width.ts";
 
 export interface Column {
   isRight?: boolean;
@@ -18,21 +17,13 @@ const NARROWEST = 8;
 
 const textOf = (cell: Cell) => (typeof cell === "string" ? cell : cell.text);
 
-/** Measuring by graphemes is slow, and most text does not need it. */
-export function textWidth(text: string): number {
-  return widthAtMost(text) === text.length ? text.length : stringWidth(text);
-}
-
-/** Alone, the selector that makes an emoji of a symbol has no width, but it adds a column to the symbol. */
-const characterWidth = (character: string) => (character === "\ufe0f" ? 1 : textWidth(character));
-
 export function fitText(text: string, width: number, keepsEnd = false): string {
   if (textWidth(text) <= width) return text;
   const characters = keepsEnd ? [...text].reverse() : [...text];
   let used = 1;
   let kept = 0;
   for (const character of characters) {
-    used += characterWidth(character);
+    used += textWidth(character);
     if (used > width) break;
     kept++;
   }

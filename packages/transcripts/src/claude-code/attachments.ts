@@ -116,6 +116,7 @@ export function attachmentBlocks(record: JsonObject, promptBlocks: (prompt: stri
   // Reminders are joined into one message, so they have no frames of their own.
   const block: Block = { ...injectedBlock(groupOf(type), text), frame: undefined };
   block.label = labelOf(stringOf(data.filename) ?? stringOf(data.hookName) ?? type.replaceAll("_", " "));
+  block.isWholeFile = type === "file";
   const media = parts.flatMap((part) => part.media ?? []);
   if (media.length > 0) block.media = media;
   if (parts.length === 0) block.guess = WRAPPER_TOKENS.get(type) ?? USUAL_WRAPPER_TOKENS;

@@ -83,7 +83,13 @@ export class TranscriptFile implements TranscriptSource {
     const { basePaths, offsets } = this.#lines;
     const file = openFile(basePaths[record] ?? this.path);
     try {
-      const [line] = readLines(file.fd, offsets[record] ?? 0, file.stats.size, SMALL_CHUNK);
+      const [from = 0, next = 0] = [offsets[record], offsets[record + 1]];
+      const [line] = readLines(
+        file.fd,
+        from,
+        file.stats.size,
+        next > from ? Math.min(next - from, SMALL_CHUNK) : SMALL_CHUNK,
+      );
       return line?.record ? (this.transcript.format?.blocksOf(line.record) ?? []) : [];
     } finally {
       file.close();
