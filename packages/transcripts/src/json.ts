@@ -26,8 +26,10 @@ export function stringsOf(value: unknown): string[] {
   return Array.isArray(value) ? value.filter((entry) => typeof entry === "string") : [];
 }
 
+/** Some gateways write a count as text. */
 export function countOf(value: unknown): number | null {
-  return typeof value === "number" && value >= 0 && value <= MOST_TOKENS ? Math.round(value) : null;
+  const count = typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value;
+  return typeof count === "number" && count >= 0 && count <= MOST_TOKENS ? Math.round(count) : null;
 }
 
 /** Milliseconds since the epoch, from those or from an ISO date. */

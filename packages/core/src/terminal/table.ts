@@ -49,12 +49,12 @@ export function foldLine(line: string, width: number): string[] {
   let used = 0;
   for (const word of line.replaceAll("\t", "    ").split(/(?<= )/)) {
     for (const piece of textWidth(word) > width ? word : [word]) {
-      if (used > 0 && used + characterWidth(piece.trimEnd()) > width) {
+      if (used > 0 && used + textWidth(piece.trimEnd()) > width) {
         lines.push(current.trimEnd());
         [current, used] = ["", 0];
       }
       current += piece;
-      used += characterWidth(piece);
+      used += textWidth(piece);
     }
   }
   return [...lines, current.trimEnd()];

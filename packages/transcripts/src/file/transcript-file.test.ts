@@ -24,6 +24,7 @@ describe("reading", () => {
     ["CRLF", clean.replaceAll("\n", "\r\n")],
     ["a byte-order mark", `\ufeff${clean}`],
     ["blank lines", `\n${clean.replaceAll("\n", "\n \n\r\n")}`],
+    ["counts written as text", clean.replace(/(?<=_tokens":)\d+/g, '"$&"')],
     ["no last line break", clean.trimEnd()],
   ])("%s changes nothing", async (_name, text) => {
     expect(await reportAfterUpdate(fileWith(text))).toEqual(await reportAfterUpdate(fileWith(clean)));

@@ -19,7 +19,7 @@ function usageOf(message: JsonObject): Usage {
     outputTokens: countOf(usage.output) ?? 0,
     isOutputExact: !isDiscarded(message),
     thinkingTokens: countOf(usage.reasoning),
-    cost: countOf(cost) === null ? null : (cost as number),
+    cost: typeof cost === "number" && countOf(cost) !== null ? cost : null,
   };
 }
 
