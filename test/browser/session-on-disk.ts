@@ -7,6 +7,8 @@ interface SessionOptions {
   cwd?: string;
   minutesAgo?: number;
   isSubagent?: boolean;
+  /** Its own id, or for a subagent its parent's. */
+  id?: string;
 }
 
 /**
@@ -14,8 +16,7 @@ interface SessionOptions {
  * appends to the file, and `input` is the prompt size that its last request reports.
  */
 export function writeSession(home: string, prompt: string, options: SessionOptions = {}) {
-  const { cwd = join(home, "shop"), minutesAgo = 0, isSubagent = false } = options;
-  const id = randomUUID();
+  const { cwd = join(home, "shop"), minutesAgo = 0, isSubagent = false, id = randomUUID() } = options;
   const startedAt = Date.now() - minutesAgo * 60_000;
   const folder = join(home, ".claude", "projects", cwd.replace(/[^a-z0-9]/gi, "-"));
   const file = join(folder, isSubagent ? join(id, "subagents", "agent-a1.jsonl") : `${id}.jsonl`);
@@ -32,6 +33,7 @@ export function writeSession(home: string, prompt: string, options: SessionOptio
   }
 
   const session = {
+    id,
     file,
     turn(question: string, text: string, input: number): void {
       builder.user(question);

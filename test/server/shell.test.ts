@@ -30,7 +30,16 @@ async function startShell(file: string | null = null, loadURL = vi.fn(async (_ad
   };
   const openExternal = vi.fn(async () => {});
   const BrowserWindow = vi.fn(function (this: object) {
-    Object.assign(this, { webContents, loadURL, isDestroyed: () => false });
+    const events = new EventEmitter();
+    const close = vi.fn(() => events.emit("closed"));
+    Object.assign(this, {
+      webContents,
+      loadURL,
+      close,
+      on: events.on.bind(events),
+      show: vi.fn(),
+      isDestroyed: () => false,
+    });
   });
   function quit() {
     app.emit("will-quit", { preventDefault() {} });
@@ -56,7 +65,15 @@ async function startShell(file: string | null = null, loadURL = vi.fn(async (_ad
     return eventually(() => expect(app.exit).toHaveBeenCalled());
   });
   await eventually(() => expect(loadURL).toHaveBeenCalled());
-  return { app, BrowserWindow, webContents, pageSession, openExternal, address: loadURL.mock.calls[0][0] };
+  return {
+    app,
+    BrowserWindow,
+    webContents,
+    pageSession,
+    openExternal,
+    loadURL,
+    address: loadURL.mock.calls[0][0],
+  };
 }
 
 afterEach(() => vi.restoreAllMocks());
@@ -90,6 +107,26 @@ test("the window never leaves its page, and only web links reach the system brow
     expect(openPopup({ url })).toEqual({ action: "deny" });
   }
   expect(openExternal.mock.calls).toEqual([["https://site.example/"], ["https://site.example/"]]);
+});
+
+test("the compact view gets one window on top, as confined as the main one, and closes with it", async () => {
+  const { BrowserWindow, webContents, openExternal, loadURL, address } = await startShell();
+  const url = `${new URL(address).origin}/?view=compact`;
+  const openPopup = webContents.setWindowOpenHandler.mock.calls[0][0];
+  expect([openPopup({ url }), openPopup({ url })]).toEqual([{ action: "deny" }, { action: "deny" }]);
+
+  const [[mainOptions], [compactOptions], ...others] = BrowserWindow.mock.calls;
+  const [main, compact] = BrowserWindow.mock.instances;
+  expect(others).toEqual([]);
+  expect(compactOptions.alwaysOnTop).toBe(true);
+  expect(compactOptions.webPreferences).toEqual(mainOptions.webPreferences);
+  expect(webContents.setWindowOpenHandler).toHaveBeenCalledTimes(2);
+  expect(loadURL).toHaveBeenLastCalledWith(url);
+  expect(compact.show).toHaveBeenCalledOnce();
+  expect(openExternal).not.toHaveBeenCalled();
+
+  main.close();
+  expect(compact.close).toHaveBeenCalledOnce();
 });
 
 test("the page alone may write to the clipboard and notify, and may do nothing else", async () => {

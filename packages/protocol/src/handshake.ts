@@ -11,3 +11,9 @@ export const SOCKET_PATH = "/acp";
 export function socketProtocol(token: string): string {
   return `brimful.${token}`;
 }
+
+/** The page as only meters and popovers. It carries no code: the window that opens it has the token. */
+export const COMPACT_PATH = "/?view=compact";
+
+/** Room for one popover. */
+export const COMPACT_SIZE = { width: 400, height: 620 };

@@ -4,6 +4,7 @@ import { COUNT_SERVICES, type CountService } from "./report.ts";
 export const FOOTER_METHOD = "_brimful/footer";
 
 const sessionId = z.string();
+const ordinal = z.int().check(z.gte(1));
 
 /** The requests behind the page's views. Their results are core's own data, so core declares them. */
 export const viewRequestSchemas = {
@@ -11,6 +12,12 @@ export const viewRequestSchemas = {
   "_brimful/context": z.object({ sessionId, command: z.string() }),
   "_brimful/pwd": z.object({ sessionId }),
   "_brimful/locate": z.object({ sessionId, item: z.int() }),
+  "_brimful/findings": z.object({ sessionId }),
+  "_brimful/timeline": z.object({ sessionId }),
+  "_brimful/request": z.object({ sessionId, request: ordinal }),
+  "_brimful/report_at": z.object({ sessionId, request: ordinal }),
+  "_brimful/receipt": z.object({ sessionId, number: ordinal }),
+  "_brimful/texts": z.object({ sessionId, items: z.array(z.int()) }),
   "_brimful/settings": z.object({}),
   "_brimful/change_settings": z.object({
     countWith: z.optional(z.enum(["off", ...COUNT_SERVICES])),

@@ -1,9 +1,6 @@
-import { sourceOfRecords, Transcript, type TranscriptSource } from "@brimful/transcripts";
-import { ClaudeBuilder, type Reply } from "@brimful/transcripts/testing";
-import { lines, RULES, SKILLS, SUBAGENTS, SYSTEM_PROMPT, TOOLS } from "./setup.ts";
-
-const source = (count: number, name: string) =>
-  lines(count, (n) => `${n}\texport const ${name}${n} = (cart: Cart) => round(cart.lines[${n}].cents);`);
+import { sourceOfRecords, type TranscriptSource } from "@brimful/transcripts";
+import { SampleWriter } from "./sample-writer.ts";
+import { lines } from "./setup.ts";
 
 const testLog = (runs: number, failsEvery: number) =>
   lines(runs * 44, (n) =>
@@ -12,70 +9,96 @@ const testLog = (runs: number, failsEvery: number) =>
       : ` ok    checkout > case ${(n % 44) + 1} of run ${Math.ceil(n / 44)} (${(n * 7) % 90} ms)`,
   );
 
-const MODEL = "claude-opus-4-6";
 const TOTALS = "src/cart/totals.ts";
+const COUPONS = "src/cart/coupons.ts";
+
+/** What was asked before the compaction, the files that it touched with their lengths, and the answer. */
+const EARLIER_TURNS: [string, Record<string, number>, string][] = [
+  [
+    "Let a cart hold two coupons. Keep money in whole cents.",
+    { [COUPONS]: 310, "src/cart/cart.ts": 380 },
+    "A cart now holds a list of coupons.",
+  ],
+  [
+    "Apply a percentage before a fixed amount, never the other way round.",
+    { [TOTALS]: 230, "src/cart/rounding.ts": 150 },
+    "Percentages now go first.",
+  ],
+  [
+    "Show each coupon on the receipt.",
+    { "src/receipt/lines.ts": 420, "src/receipt/email.ts": 340 },
+    "Each coupon has a line of its own.",
+  ],
+  [
+    "Do not touch the public API: the mobile app depends on it.",
+    { "src/api/cart.ts": 460 },
+    "The API still returns one discount, their sum.",
+  ],
+  [
+    "Add a migration for the carts that exist.",
+    { "db/schema.sql": 520, "db/migrations/042.sql": 90 },
+    "The migration moves each old coupon into the list.",
+  ],
+  [
+    "Refund a stacked coupon in proportion.",
+    { "src/refunds/refund.ts": 440, "src/refunds/split.ts": 260 },
+    "Refunds are now shared out by line.",
+  ],
+];
+
+const SUMMARY = `Carts now hold several coupons, applied in order and shown on the receipt.
+
+${lines(60, (n) => `${n}. A file was changed for stacked coupons, and its tests were run and passed.`)}`;
 
 const ANSWER = `The tax lookup races the coupon update: \`computeTotal\` read the cart before \`applyCoupon\` had saved it.
 
 - It now awaits both before the total is computed.
 - The test passes twenty runs in a row.`;
 
-function writeOpening(session: ClaudeBuilder): void {
-  const rules = RULES.map(({ path, content }) => `Contents of ${path}:\n\n${content}`).join("\n\n");
-  const subagents = { addedTypes: Object.keys(SUBAGENTS), addedLines: Object.values(SUBAGENTS) };
-  session
-    .title("Fix flaky checkout test")
-    .user("The checkout test fails about one run in five. Find out why.")
-    .attachment({ type: "instructions", files: RULES }, rules)
-    .attachment({ type: "skill_listing", content: SKILLS.join("\n") }, SKILLS.join("\n"))
-    .attachment({ type: "agent_listing_delta", ...subagents }, subagents.addedLines.join("\n"))
-    .shape(SYSTEM_PROMPT, TOOLS);
+function writeEarlierWork(session: SampleWriter): void {
+  EARLIER_TURNS.forEach(([prompt, files, answer], turn) => {
+    session.prompt(prompt);
+    for (const [path, length] of Object.entries(files)) {
+      session.read(path, length);
+      session.edit(path, { thinkingTokens: 300 + length * 2 });
+    }
+    session.use("Bash", { command: "npm test" }, testLog(3, 4));
+    session.respond({ text: answer, output: 40 });
+    if (turn === 2) session.pause(25 * 60_000);
+  });
+  session.compact(SUMMARY);
+}
+
+function writeFlakyTest(session: SampleWriter): void {
+  session.prompt("Which tax rates apply to a discounted cart?");
+  const rates = lines(260, (n) => `${n} | zone-${n} | 0.0${n % 9}5`);
+  session.use("mcp__database__query", { query: "select * from tax_rates" }, rates);
+  session.read("src/tax/lookup.ts", 280);
+  session.read(COUPONS, 310);
+  session.respond({
+    text: "The buyer's zone sets the rate, on the total after coupons.",
+    output: 1500,
+    thinkingTokens: 1450,
+  });
+
+  session.prompt("The checkout test fails about one run in five. Find out why.");
+  const text = "I'll run it repeatedly, then read the code it exercises.";
+  const repeat = "npm test -- checkout --repeat 20";
+  session.use("Bash", { command: repeat }, testLog(30, 5), { text, thinkingTokens: 1900 });
+  session.read(TOTALS, 250);
+  session.read("test/checkout.test.ts", 380);
+  session.read(COUPONS, 310);
+  session.edit(TOTALS, { thinkingTokens: 9400 });
+  session.use("Bash", { command: `${repeat} --reporter dot` }, testLog(8, 21));
+  session.respond({ text: ANSWER, output: 64 });
 }
 
 /** A made-up Claude Code session, for a machine that has none. It goes through the same reader as any. */
 export function createSample(): TranscriptSource {
-  const session = new ClaudeBuilder({
-    id: "sample",
-    model: MODEL,
-    version: "2.1.341",
-    startedAt: Date.now() - 120_000,
-  });
-  writeOpening(session);
-
-  // No provider saw this session, so its usage is Brimful's own forecast of each request.
-  const forecast = new Transcript();
-  forecast.ledger.facts.model = MODEL;
-  const respond = (reply: Omit<Reply, "input">) => {
-    for (const record of session.records.slice(forecast.records)) forecast.read(record);
-    const { holdings, steps } = forecast.ledger.snapshot();
-    const cached = steps.at(-1)?.response.usage.inputTokens ?? 0;
-    session.wait(4000).assistant({ ...reply, input: holdings.total, cached });
-  };
-  const use = (name: string, input: object, output: string, reply: Omit<Reply, "input"> = {}) => {
-    const id = `call-${session.records.length}`;
-    respond({ output: 90 + (reply.thinkingTokens ?? 0), ...reply, calls: [{ id, name, input }] });
-    session.result(id, output);
-  };
-  const thought = (thinkingTokens: number) => ({ thinking: "", thinkingTokens });
-  const repeat = { command: "npm test -- checkout --repeat 20" };
-
-  const text = "I'll run it repeatedly, then read the code it exercises.";
-  use("Bash", repeat, testLog(20, 5), { text, ...thought(1900) });
-  use("Read", { file_path: TOTALS }, source(230, "total"));
-  use("Read", { file_path: "src/cart/coupons.ts" }, source(310, "coupon"));
-  use(
-    "mcp__database__query",
-    { query: "select * from tax_rates" },
-    lines(260, (n) => `${n} | zone-${n} | 0.0${n % 9}5`),
-  );
-  use("Read", { file_path: TOTALS }, source(230, "total"), thought(9400));
-  const edit = {
-    file_path: TOTALS,
-    old_string: "applyCoupon(cart);",
-    new_string: "await applyCoupon(cart);",
-  };
-  use("Edit", edit, `${TOTALS} was updated.`, { output: 310 });
-  use("Bash", repeat, testLog(20, 21));
-  respond({ text: ANSWER, output: 64 });
-  return sourceOfRecords(session.records);
+  const session = new SampleWriter("Fix flaky checkout test");
+  writeEarlierWork(session);
+  writeFlakyTest(session);
+  const source = sourceOfRecords(session.finish());
+  source.transcript.ledger.facts.window = 200_000;
+  return source;
 }

@@ -4,6 +4,8 @@ import type { Environment } from "@brimful/transcripts";
 import { uploadNotice } from "../counting/index.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 import { readSettings } from "../settings/settings.ts";
+import { answerFindings } from "./findings.ts";
+import { answerReceipt, answerReportAt, answerRequest, answerTexts, answerTimeline } from "./history.ts";
 import { answerContext, answerLocate, answerPwd } from "./session-answers.ts";
 
 export type ViewHandlers = {
@@ -23,6 +25,12 @@ export function viewHandlers(sessions: Sessions, env: Environment): ViewHandlers
     "_brimful/context": ({ sessionId, command }) => answerContext(publisherOf(sessionId), command, env),
     "_brimful/pwd": ({ sessionId }) => answerPwd(sessions.get(sessionId)),
     "_brimful/locate": ({ sessionId, item }) => answerLocate(publisherOf(sessionId), item),
+    "_brimful/findings": ({ sessionId }) => answerFindings(publisherOf(sessionId), env),
+    "_brimful/timeline": ({ sessionId }) => answerTimeline(publisherOf(sessionId), env),
+    "_brimful/request": ({ sessionId, request }) => answerRequest(publisherOf(sessionId), request, env),
+    "_brimful/report_at": ({ sessionId, request }) => answerReportAt(publisherOf(sessionId), request, env),
+    "_brimful/receipt": ({ sessionId, number }) => answerReceipt(publisherOf(sessionId), number, env),
+    "_brimful/texts": ({ sessionId, items }) => answerTexts(publisherOf(sessionId), items),
     "_brimful/settings": () => pageSettings(env),
     "_brimful/change_settings": async (change) => {
       await sessions.changeSettings((settings) => Object.assign(settings, change));

@@ -4,10 +4,12 @@ import { contextView, displayBody, parseContextCommand } from "@brimful/core/com
 import type { Body, RequestResults } from "@brimful/protocol";
 import { type Environment, homeOf } from "@brimful/transcripts";
 import { contextSourceOf } from "../context-source/index.ts";
+import { loadListPrices } from "../cost/index.ts";
 import { runPwd } from "../folders/index.ts";
 import type { Publisher } from "../publishing/publisher.ts";
 import { entriesOf } from "../sessions/entries.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
+import { withKnownEvidence } from "./findings.ts";
 import { pathShortener, withShortPaths } from "./short-paths.ts";
 
 export function answerEntries(
@@ -36,21 +38,26 @@ export function answerReport({ shown }: Publisher, env: Environment): RequestRes
   };
 }
 
-export function answerContext(
-  { shown }: Publisher,
+export async function answerContext(
+  publisher: Publisher,
   typed: string,
   env: Environment,
-): ViewResults["_brimful/context"] {
-  if (!shown) return { view: null };
-  const { state, source } = shown;
+): Promise<ViewResults["_brimful/context"]> {
   const command = parseContextCommand(typed);
+  const priceOf = command.words.startsWith("findings") ? await loadListPrices() : null;
+  if (!publisher.shown) return { view: null };
+  const { state, source } = publisher.shown;
   const whole = buildReport(state);
+  const { session, counting, countingOutcome } = whole;
+  const heading = { session, counting, ...(countingOutcome && { countingOutcome }) };
+  if (command.words.startsWith("compactions"))
+    return { heading, view: { kind: "receipts", count: session.compactions } };
   // The other views match on whole paths, or share them.
   const report = command.words === "all" ? withShortPaths(whole, pathShortener(state, homeOf(env))) : whole;
-  const { session, counting, countingOutcome } = report;
+  const plain = contextSourceOf(source, state, env, report);
   return {
-    heading: { session, counting, ...(countingOutcome && { countingOutcome }) },
-    view: contextView(command, contextSourceOf(source, state, env, report)),
+    heading,
+    view: contextView(command, priceOf ? withKnownEvidence(plain, publisher, priceOf, env) : plain),
   };
 }
 

@@ -4,6 +4,8 @@ import type { Receipt } from "../compactions/receipts.ts";
 import type { Footer } from "../footer/footer.ts";
 import type { Timeline, TimelinePoint } from "../timeline/timeline.ts";
 
+export type { ItemSummary } from "../report/item-summary.ts";
+
 /** What a report says of itself, above any of its views. */
 export type ReportHeading = Pick<ContextReport, "session" | "counting" | "countingOutcome">;
 

@@ -1,7 +1,6 @@
 import { plainText } from "@brimful/core";
 import { parseContextCommand, SUBCOMMANDS } from "@brimful/core/commands";
 import * as Tabs from "@radix-ui/react-tabs";
-import { useState } from "react";
 import { ask } from "../connection/connection-store.ts";
 import { showContext, useNavigation } from "../navigation/navigation-store.ts";
 import { useSessionAnswer } from "../session/use-session-answer.ts";
@@ -14,27 +13,24 @@ const SUMMARY = "summary";
 
 const sectionOf = (words: string) => words.split(" ")[0] || SUMMARY;
 
-/** One for each subcommand, by its first word. */
-const SECTIONS = [...new Set(SUBCOMMANDS.map(({ words }) => sectionOf(words)))];
+/** One for each subcommand, by its first word, with what to cut in front. The timeline has its own tab. */
+const SECTIONS = [
+  ...new Set([SUMMARY, "findings", "files", ...SUBCOMMANDS.map(({ words }) => sectionOf(words))]),
+].filter((section) => section !== "timeline");
 
 const labelOf = (section: string) =>
   section === "json" ? "JSON" : section.charAt(0).toUpperCase() + section.slice(1);
 
 export function ContextTab({ sessionId }: { sessionId: string }) {
   const chosen = useNavigation((state) => state.command);
-  const [search, setSearch] = useState({ command: chosen, query: "" });
-  if (search.command !== chosen) setSearch({ command: chosen, query: "" });
+  const query = useNavigation((state) => state.query);
   const { value, failure } = useSessionAnswer(sessionId, chosen, () =>
     ask("_brimful/context", { sessionId, command: chosen }),
   );
   const section = sectionOf(parseContextCommand(chosen).words);
 
   // The summary has no items to find, so a search there goes on in the whole list.
-  function changeQuery(query: string) {
-    const command = section === SUMMARY ? "all" : chosen;
-    setSearch({ command, query });
-    showContext(command);
-  }
+  const changeQuery = (next: string) => showContext(section === SUMMARY ? "all" : chosen, next);
 
   return (
     <Tabs.Root
@@ -55,7 +51,7 @@ export function ContextTab({ sessionId }: { sessionId: string }) {
           <Notice tone="warning">This cannot be shown: {plainText(failure)}</Notice>
         ) : (
           value?.view && (
-            <ViewPane sessionId={sessionId} view={value.view} query={search.query} onSearch={changeQuery} />
+            <ViewPane sessionId={sessionId} view={value.view} query={query} onSearch={changeQuery} />
           )
         )}
       </Tabs.Content>

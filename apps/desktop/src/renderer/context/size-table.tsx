@@ -5,6 +5,7 @@ import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { type KeyboardEvent, useId, useMemo, useRef, useState } from "react";
 import { segmentBackground } from "../meter/segments.ts";
+import type { Target } from "../navigation/go-to.ts";
 import { indexAfterKey } from "../theme/arrow-keys.ts";
 import { Clipped } from "../theme/clipped.tsx";
 import {
@@ -27,7 +28,7 @@ interface Props {
   query: string;
   /** What the percentages are shares of. */
   whole: number;
-  onChoose: (target: NonNullable<TableRow["target"]>) => void;
+  onChoose: (target: Target) => void;
 }
 
 function Cells({
@@ -159,7 +160,8 @@ export function SizeTable({ label, detailHeading, rows, query, whole, onChoose }
                 style={{ transform: `translateY(${start}px)` }}
                 aria-rowindex={index + 2}
                 data-active={index === activeIndex}
-                data-group={line.depth === 0 && line.row.children !== undefined}
+                data-group={line.depth === 0 && line.row.children !== undefined && !line.row.isCode}
+                data-minor={line.row.isMinor}
                 data-link={line.row.target !== undefined}
                 onClick={() => choose(line.row)}
               >

@@ -1,6 +1,7 @@
 import { sumOf } from "@brimful/core";
 import type { Size } from "@brimful/core/commands";
 import type { Segment } from "../meter/segments.ts";
+import type { Target } from "../navigation/go-to.ts";
 
 export interface TableRow extends Size {
   id: string;
@@ -12,9 +13,11 @@ export interface TableRow extends Size {
   segment?: Segment;
   /** Whether the label is a command, a path or a tool's name. */
   isCode?: boolean;
+  /** Whether it only spells out the row above. */
+  isMinor?: boolean;
   children?: TableRow[];
   /** What choosing it leads to: an item of the conversation, or another view. */
-  target?: { item: number } | { command: string } | { search: string };
+  target?: Target;
 }
 
 export type SortKey = "label" | "detail" | "tokens";

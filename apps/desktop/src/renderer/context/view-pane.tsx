@@ -1,10 +1,13 @@
-import type { View } from "@brimful/core/commands";
+import type { PageView } from "@brimful/core/answers";
+import { FileQuestion } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { showContext } from "../navigation/navigation-store.ts";
-import { showItem } from "../navigation/show-item.ts";
+import { Receipts } from "../compactions/receipts.tsx";
+import { FindingsView } from "../findings/findings-view.tsx";
+import { goTo } from "../navigation/go-to.ts";
+import { Placeholder } from "../theme/message.tsx";
 import { useContextUsage } from "../usage/use-context-usage.ts";
+import { filesTable } from "./files-table.ts";
 import { SizeTable } from "./size-table.tsx";
-import type { TableRow } from "./table-rows.ts";
 import { Help, JsonText, PromptText, PromptToggle, RulesText } from "./text-views.tsx";
 import {
   allTable,
@@ -18,12 +21,12 @@ import { ViewTitle } from "./view-title.tsx";
 
 interface Props {
   sessionId: string;
-  view: View;
+  view: PageView;
   query: string;
   onSearch: (query: string) => void;
 }
 
-function tableOf(view: View): ViewTable | null {
+function tableOf(view: PageView): ViewTable | null {
   switch (view.kind) {
     case "summary":
       return summaryTable(view);
@@ -35,6 +38,8 @@ function tableOf(view: View): ViewTable | null {
       return view.files.some(({ body }) => body) ? null : memoryTable(view);
     case "tools":
       return toolsTable(view);
+    case "files":
+      return filesTable(view);
     default:
       return null;
   }
@@ -42,11 +47,6 @@ function tableOf(view: View): ViewTable | null {
 
 function TableView({ sessionId, view, table, query, onSearch }: Props & { table: ViewTable }) {
   const usage = useContextUsage(sessionId);
-  function choose(target: NonNullable<TableRow["target"]>) {
-    if ("item" in target) void showItem(sessionId, target.item);
-    else if ("command" in target) showContext(target.command);
-    else onSearch(target.search);
-  }
   return (
     <>
       <div className="view-top">
@@ -73,7 +73,7 @@ function TableView({ sessionId, view, table, query, onSearch }: Props & { table:
         rows={table.rows}
         query={query}
         whole={usage?.size || usage?.used || 0}
-        onChoose={choose}
+        onChoose={(target) => goTo(sessionId, target)}
       />
     </>
   );
@@ -81,7 +81,7 @@ function TableView({ sessionId, view, table, query, onSearch }: Props & { table:
 
 /** Draws an answer to `/context`. */
 export function ViewPane(props: Props): ReactNode {
-  const { view } = props;
+  const { sessionId, view } = props;
   const table = useMemo(() => tableOf(view), [view]);
   if (table) return <TableView {...props} table={table} />;
   switch (view.kind) {
@@ -89,6 +89,16 @@ export function ViewPane(props: Props): ReactNode {
       return view.body && <PromptText view={view} body={view.body} />;
     case "memory":
       return <RulesText view={view} />;
+    case "findings":
+      return <FindingsView sessionId={sessionId} view={view} />;
+    case "receipts":
+      return <Receipts sessionId={sessionId} count={view.count} />;
+    case "no-transcript":
+      return (
+        <Placeholder icon={FileQuestion} title="No transcript to read">
+          <p>This is worked out from the agent's transcript, and there is none at hand.</p>
+        </Placeholder>
+      );
     case "json":
       return <JsonText view={view} />;
     case "help":

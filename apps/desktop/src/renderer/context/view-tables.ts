@@ -47,7 +47,7 @@ export function summaryTable({ report }: SummaryView): ViewTable {
     ...sizeRow(group),
     children: largestFirst(group.children).map((row) => ({
       ...categoryRow(row),
-      target: { search: row.label },
+      target: { command: "all", query: row.label },
     })),
   }));
   return { title: "Summary", facts: [], rows: [...groups, ...spaceRows(report)], note: null };

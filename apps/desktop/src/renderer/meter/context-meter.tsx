@@ -2,9 +2,10 @@ import * as Popover from "@radix-ui/react-popover";
 import * as Tooltip from "@radix-ui/react-tooltip";
 import { useRef, useState } from "react";
 import { ask } from "../connection/connection-store.ts";
-import { useAnswer } from "../connection/use-answer.ts";
+import { useFindings } from "../findings/use-findings.ts";
 import { showContext } from "../navigation/navigation-store.ts";
-import { useOpenSession } from "../session/open-sessions.ts";
+import { useSessionAnswer } from "../session/use-session-answer.ts";
+import type { ContextUsage, UsageSources } from "../usage/extract-context-usage.ts";
 import { useContextUsage, useUsageSources } from "../usage/use-context-usage.ts";
 import { ContextPanel } from "./context-panel.tsx";
 import type { Expansion } from "./legend-lines.ts";
@@ -12,32 +13,65 @@ import { Ring } from "./ring.tsx";
 import { describeUsage } from "./usage-words.ts";
 import "./context-meter.css";
 
-const PLACEMENT = { side: "top", align: "end", sideOffset: 12, collisionPadding: 12 } as const;
+const PLACEMENT = { align: "end", sideOffset: 12, collisionPadding: 12 } as const;
 
-export function ContextMeter({ sessionId }: { sessionId: string }) {
-  const usage = useContextUsage(sessionId);
-  const sources = useUsageSources(sessionId);
-  const version = useOpenSession(sessionId, (session) => session.version);
+interface Props {
+  sessionId: string;
+  usage: ContextUsage;
+  sources: UsageSources;
+  side: "top" | "bottom";
+  /** Which session it is, where several meters are on screen. */
+  description?: string;
+  onOpenChange?: (isOpen: boolean) => void;
+  /** Goes to the Context tab, with the words that follow `/context`. Undefined where there is none. */
+  onShowContext: ((command: string) => void) | undefined;
+}
+
+export function UsageMeter({
+  sessionId,
+  usage,
+  sources,
+  side,
+  description,
+  onOpenChange,
+  onShowContext,
+}: Props) {
   const [isOpen, setOpen] = useState(false);
   const [isHinting, setHinting] = useState(false);
   // The report and the open rows are kept here, so that the popover reopens as it was left.
   const [expansion, setExpansion] = useState<Expansion>(new Map());
-  const answer = useAnswer(() => ask("_brimful/report", { sessionId }), isOpen ? version : null);
+  const answer = useSessionAnswer(sessionId, isOpen ? "report" : null, () =>
+    ask("_brimful/report", { sessionId }),
+  );
+  const finding = useFindings(sessionId, isOpen).top;
   const content = useRef<HTMLDivElement>(null);
-  if (!usage) return null;
+
+  function changeOpen(next: boolean) {
+    setOpen(next);
+    onOpenChange?.(next);
+  }
+
+  function leaveFor(command: string) {
+    onShowContext?.(command);
+    changeOpen(false);
+  }
 
   const words = describeUsage(usage, sources);
   const isAssumed = usage.size > 0 && sources.windowSource === "assumed";
   return (
-    <Popover.Root open={isOpen} onOpenChange={setOpen}>
+    <Popover.Root open={isOpen} onOpenChange={changeOpen}>
       <Tooltip.Root open={isHinting && !isOpen} onOpenChange={(next) => setHinting(next && !isOpen)}>
         <Tooltip.Trigger asChild>
-          <Popover.Trigger className="meter" aria-label={`Context usage: ${words.short}, ${words.fullness}`}>
+          <Popover.Trigger
+            className="meter"
+            aria-label={`Context usage: ${words.short}, ${words.fullness}`}
+            aria-description={description}
+          >
             <Ring usage={usage} size={16} />
             <span className="figure">{words.short}</span>
           </Popover.Trigger>
         </Tooltip.Trigger>
-        <Tooltip.Content className="floating meter-tooltip" {...PLACEMENT}>
+        <Tooltip.Content className="floating meter-tooltip" side={side} {...PLACEMENT}>
           <div className="figure">
             {words.exact} · {words.fullness}
           </div>
@@ -52,6 +86,7 @@ export function ContextMeter({ sessionId }: { sessionId: string }) {
           ref={content}
           className="floating meter-popover"
           aria-label="Context"
+          side={side}
           {...PLACEMENT}
           onOpenAutoFocus={(event) => {
             // Focus on the first row would highlight it, and dim the rest of the bar.
@@ -64,15 +99,30 @@ export function ContextMeter({ sessionId }: { sessionId: string }) {
             usage={usage}
             sources={sources}
             report={answer.value?.report ?? null}
+            finding={finding}
             expansion={expansion}
             onExpansionChange={setExpansion}
-            onShowContext={(command) => {
-              setOpen(false);
-              showContext(command);
-            }}
+            onShowContext={onShowContext && leaveFor}
           />
         </Popover.Content>
       </Popover.Portal>
     </Popover.Root>
+  );
+}
+
+/** The open session's meter. */
+export function ContextMeter({ sessionId }: { sessionId: string }) {
+  const usage = useContextUsage(sessionId);
+  const sources = useUsageSources(sessionId);
+  return (
+    usage && (
+      <UsageMeter
+        sessionId={sessionId}
+        usage={usage}
+        sources={sources}
+        side="top"
+        onShowContext={showContext}
+      />
+    )
   );
 }

@@ -1,5 +1,7 @@
+import type { FindingsGlance } from "@brimful/core/answers";
 import type { ContextReport } from "@brimful/protocol";
 import { useMemo, useState } from "react";
+import { TopFinding } from "../findings/top-finding.tsx";
 import { Notice } from "../theme/message.tsx";
 import type { ContextUsage, UsageSources } from "../usage/extract-context-usage.ts";
 import { Legend } from "./legend.tsx";
@@ -14,10 +16,10 @@ interface Props {
   usage: ContextUsage;
   sources: UsageSources;
   report: ContextReport | null;
+  finding: FindingsGlance["top"];
   expansion: Expansion;
   onExpansionChange: (expansion: Expansion) => void;
-  /** Goes to the Context tab, with the words that follow `/context`. */
-  onShowContext: (command: string) => void;
+  onShowContext: ((command: string) => void) | undefined;
 }
 
 function StateNotice({ usage, sources }: Pick<Props, "usage" | "sources">) {
@@ -40,6 +42,7 @@ export function ContextPanel({
   usage,
   sources,
   report,
+  finding,
   expansion,
   onExpansionChange,
   onShowContext,
@@ -76,14 +79,19 @@ export function ContextPanel({
         />
       )}
       <div className="panel-bottom small">
+        {finding && usage.breakdown && (
+          <TopFinding finding={finding} onOpen={onShowContext && (() => onShowContext("findings"))} />
+        )}
         {sources.windowSource && (
           <WindowPicker sessionId={sessionId} size={usage.size} source={sources.windowSource} />
         )}
         <div className="panel-line">
           <p className="muted truncate">{pointed?.note ?? words.basis}</p>
-          <button type="button" className="link" onClick={() => onShowContext("")}>
-            Full report
-          </button>
+          {onShowContext && (
+            <button type="button" className="link" onClick={() => onShowContext("")}>
+              Full report
+            </button>
+          )}
         </div>
       </div>
     </>

@@ -1,11 +1,10 @@
 import { AGENT_LABELS } from "@brimful/core";
+import { ACTIVE_MS } from "@brimful/core/board";
 import type { SessionSummary } from "@brimful/protocol";
 
 export type ListRow =
   | { kind: "heading"; key: string }
   | { kind: "session"; key: string; summary: SessionSummary /** From 1. */; position: number };
-
-const ACTIVE_MS = 10 * 60_000;
 
 export function isActive(summary: SessionSummary, now: number): boolean {
   return !summary.isSample && now - summary.updatedAt < ACTIVE_MS;

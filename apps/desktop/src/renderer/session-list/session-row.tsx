@@ -8,7 +8,11 @@ import { useContextUsage } from "../usage/use-context-usage.ts";
 import { isActive } from "./list-rows.ts";
 import { formatAge } from "./relative-time.ts";
 
-function describeActivity(summary: SessionSummary, now: number): string {
+export function folderName({ cwd }: SessionSummary): string {
+  return plainText(cwd?.split(/[\\/]/).findLast(Boolean) ?? "");
+}
+
+export function describeActivity(summary: SessionSummary, now: number): string {
   if (summary.isSample) return "sample";
   // A session that was killed in the middle of a turn stays "working" on disk for ever.
   return summary.isWorking && isActive(summary, now) ? "working" : formatAge(summary.updatedAt, now);
@@ -23,7 +27,7 @@ export const SessionRow = memo(function SessionRow({
 }) {
   // An open session has been read whole, and its row must agree with its meter.
   const usage = useContextUsage(summary.sessionId) ?? extractContextUsage([aggregateEvent(summary.usage)]);
-  const folder = summary.cwd?.split(/[\\/]/).findLast(Boolean);
+  const folder = folderName(summary);
   const title = plainText(summary.title);
   return (
     <>
@@ -36,7 +40,7 @@ export const SessionRow = memo(function SessionRow({
       </span>
       <span className="session-row-detail muted small">
         <span>{AGENT_LABELS[summary.agent]} · </span>
-        {folder && <span className="truncate">{plainText(folder)}</span>}
+        {folder && <span className="truncate">{folder}</span>}
         <span>
           {folder && " · "}
           {describeActivity(summary, now)}

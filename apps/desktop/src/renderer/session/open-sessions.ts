@@ -1,10 +1,10 @@
 import type { FooterParams } from "@brimful/core/answers";
 import { EMPTY_FOOTER, type Footer } from "@brimful/core/footer";
-import { FOOTER_METHOD, type SessionStatus } from "@brimful/protocol";
+import { FOOTER_METHOD, GLANCE_META, type SessionStatus } from "@brimful/protocol";
 import * as z from "zod/mini";
 import { create } from "zustand";
 import { describeFailure, useConnection } from "../connection/connection-store.ts";
-import { useNavigation } from "../navigation/navigation-store.ts";
+import { NO_PLACE, useNavigation } from "../navigation/navigation-store.ts";
 import { newestTopLevel } from "../session-list/list-rows.ts";
 import { useSessionList } from "../session-list/session-list-store.ts";
 import { aggregateEvent, appendEvent, type SessionEvent } from "../usage/session-events.ts";
@@ -23,6 +23,8 @@ interface OpenSessions {
 }
 
 const SELECTION_KEY = "brimful.session";
+/** Stored in place of a session's id. */
+const BOARD = "board";
 
 const UNREAD: OpenSession = {
   status: {
@@ -50,8 +52,11 @@ function change(sessionId: string, patch: (session: OpenSession) => Partial<Open
   useOpenSessions.setState({ sessions: new Map(sessions).set(sessionId, { ...session, ...patch(session) }) });
 }
 
+/** Shared, so that a session that is let go and loaded again never repeats a version. */
+let lastVersion = 0;
+
 export function receiveStatus(status: SessionStatus): void {
-  change(status.sessionId, (session) => ({ status, version: session.version + 1 }));
+  change(status.sessionId, () => ({ status, version: ++lastVersion }));
 }
 
 export function receiveEvent(event: SessionEvent): void {
@@ -64,7 +69,8 @@ export function receiveEvent(event: SessionEvent): void {
 
 function load(sessionId: string, fallbackId: string | null): void {
   const { agent } = useConnection.getState();
-  agent?.request("session/load", { sessionId, cwd: "/", mcpServers: [] }).catch((error: unknown) => {
+  const _meta = useOpenSessions.getState().selectedId === sessionId ? null : GLANCE_META;
+  agent?.request("session/load", { sessionId, cwd: "/", mcpServers: [], _meta }).catch((error: unknown) => {
     const isStillWanted = useOpenSessions.getState().selectedId === sessionId;
     if (!isStillWanted || useConnection.getState().agent !== agent) return;
     if (fallbackId !== null && fallbackId !== sessionId) return selectSession(fallbackId);
@@ -73,35 +79,65 @@ function load(sessionId: string, fallbackId: string | null): void {
   });
 }
 
+/** Lets go of every session but one, and starts to hold that. */
+function holdOnly(sessionId: string | null, selectedId: string | null): void {
+  const { sessions } = useOpenSessions.getState();
+  const { agent } = useConnection.getState();
+  for (const other of sessions.keys()) {
+    // A close that fails has nothing left to let go of.
+    if (other !== sessionId) agent?.request("session/close", { sessionId: other }).catch(() => {});
+  }
+  const held = new Map<string, OpenSession>();
+  if (sessionId !== null) {
+    // The list already knows the total, so the meter need not wait for the file.
+    const usage = useSessionList.getState().summaries.get(sessionId)?.usage;
+    const unread = { ...UNREAD, events: usage ? [aggregateEvent(usage)] : [] };
+    held.set(sessionId, sessions.get(sessionId) ?? unread);
+  }
+  useOpenSessions.setState({ selectedId, sessions: held });
+}
+
 /** Shows a session, or `fallbackId` if the agent process no longer knows it. */
 export function selectSession(sessionId: string, fallbackId: string | null = null): void {
-  const previousId = useOpenSessions.getState().selectedId;
-  if (previousId === sessionId) return;
-  if (previousId !== null) {
-    // A close that fails has nothing left to let go of.
-    const { agent } = useConnection.getState();
-    agent?.request("session/close", { sessionId: previousId }).catch(() => {});
-  }
-  // The list already knows the total, so the meter need not wait for the file.
-  const usage = useSessionList.getState().summaries.get(sessionId)?.usage;
-  const session = { ...UNREAD, events: usage ? [aggregateEvent(usage)] : [] };
-  useOpenSessions.setState({ selectedId: sessionId, sessions: new Map([[sessionId, session]]) });
-  useNavigation.setState({ reveal: null });
+  if (useOpenSessions.getState().selectedId === sessionId) return;
+  holdOnly(sessionId, sessionId);
+  useNavigation.setState({ screen: "session", ...NO_PLACE });
   sessionStorage.setItem(SELECTION_KEY, sessionId);
   load(sessionId, fallbackId);
 }
 
+export function showBoard(): void {
+  holdOnly(null, null);
+  useNavigation.setState({ screen: "board" });
+  sessionStorage.setItem(SELECTION_KEY, BOARD);
+}
+
+/** Reads a session whole for its popover on the board, without selecting it. */
+export function glanceAt(sessionId: string): void {
+  holdOnly(sessionId, null);
+  load(sessionId, null);
+}
+
+export function endGlance(sessionId: string): void {
+  const { selectedId, sessions } = useOpenSessions.getState();
+  if (selectedId === null && sessions.has(sessionId)) holdOnly(null, null);
+}
+
+const isOnBoard = () => useNavigation.getState().screen !== "session";
+
 export function selectIfNone(): void {
-  if (useOpenSessions.getState().selectedId !== null) return;
+  if (useOpenSessions.getState().selectedId !== null || isOnBoard()) return;
   const newest = newestTopLevel(useSessionList.getState().summaries.values());
   if (newest) selectSession(newest.sessionId);
 }
 
-/** On a new connection: the session on screen, else the one from before a reload, else the suggested one. */
+/** On a new connection: what is on screen, else what was before a reload, else the suggested session. */
 export function resumeSelection(initialSessionId: string | null): void {
-  const { selectedId } = useOpenSessions.getState();
+  const { selectedId, sessions } = useOpenSessions.getState();
+  for (const sessionId of sessions.keys()) load(sessionId, null);
+  if (selectedId !== null || isOnBoard()) return;
   const wantedId = sessionStorage.getItem(SELECTION_KEY) ?? initialSessionId;
-  if (selectedId !== null) load(selectedId, null);
+  if (wantedId === BOARD) showBoard();
   else if (wantedId !== null) selectSession(wantedId, initialSessionId);
   else selectIfNone();
 }

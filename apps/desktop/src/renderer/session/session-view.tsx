@@ -8,11 +8,13 @@ import { ContextTab } from "../context/context-tab.tsx";
 import { Conversation } from "../conversation/conversation.tsx";
 import { DrivenControls } from "../driven/driven-controls.tsx";
 import { DrivenPanel } from "../driven/driven-panel.tsx";
+import { useFindings } from "../findings/use-findings.ts";
 import { showTab, TAB_LABELS, type Tab, useNavigation } from "../navigation/navigation-store.ts";
 import { useSessionList } from "../session-list/session-list-store.ts";
 import { StatusBar } from "../status-bar/status-bar.tsx";
 import { Clipped } from "../theme/clipped.tsx";
 import { Placeholder } from "../theme/message.tsx";
+import { TimelineTab } from "../timeline/timeline-tab.tsx";
 import { useOpenSession } from "./open-sessions.ts";
 import { SessionNotices } from "./session-notices.tsx";
 import "./session.css";
@@ -27,6 +29,7 @@ function useLastSummary(sessionId: string): SessionSummary | undefined {
 
 function SessionContent({ sessionId, tab }: { sessionId: string; tab: Tab }) {
   const reveal = useNavigation((state) => state.reveal);
+  const { tags } = useFindings(sessionId, tab === "conversation");
   const { phase, entryCount } = useOpenSession(sessionId, (session) => session.status);
   // A file that is read again, as after a reconnection, keeps its conversation on screen meanwhile.
   const [readCount, setReadCount] = useState(0);
@@ -39,8 +42,9 @@ function SessionContent({ sessionId, tab }: { sessionId: string; tab: Tab }) {
       </Placeholder>
     );
   }
-  if (tab === "context" && (readCount > 0 || phase.name !== "loading"))
-    return <ContextTab sessionId={sessionId} />;
+  const isRead = readCount > 0 || phase.name !== "loading";
+  if (isRead && tab === "context") return <ContextTab sessionId={sessionId} />;
+  if (isRead && tab === "timeline") return <TimelineTab sessionId={sessionId} />;
   if (readCount > 0) {
     return (
       <Conversation
@@ -48,6 +52,7 @@ function SessionContent({ sessionId, tab }: { sessionId: string; tab: Tab }) {
         entryCount={readCount}
         isPaused={phase.name === "loading"}
         reveal={reveal}
+        tags={tags}
       />
     );
   }

@@ -1,0 +1,29 @@
+import { arrangeBoard, type BoardEntry, type BoardFacts } from "@brimful/core/board";
+import type { SessionSummary } from "@brimful/protocol";
+import { isActive } from "../session-list/list-rows.ts";
+
+export type ActiveEntry = BoardEntry<SessionSummary>;
+
+function factsOf({ transcriptId, parentTranscriptId, updatedAt, usage }: SessionSummary): BoardFacts {
+  return {
+    id: transcriptId,
+    parentId: parentTranscriptId,
+    updatedAt,
+    usedTokens: usage.used,
+    windowTokens: usage.size || null,
+    reserveTokens: usage._meta?.brimful.reserveTokens ?? null,
+  };
+}
+
+/** Only the active sessions and their ancestors are arranged, as thousands of others may be on disk. */
+export function activeBoard(summaries: ReadonlyMap<string, SessionSummary>, now: number): ActiveEntry[] {
+  const all = [...summaries.values()];
+  const wanted = new Set(all.filter((summary) => isActive(summary, now)));
+  const seenParents = new Set<string>();
+  for (const { parentTranscriptId: parent } of wanted) {
+    if (parent === null || seenParents.has(parent)) continue;
+    seenParents.add(parent);
+    for (const summary of all) if (summary.transcriptId === parent) wanted.add(summary);
+  }
+  return arrangeBoard([...wanted], factsOf, now).filter((entry) => entry.isActive);
+}

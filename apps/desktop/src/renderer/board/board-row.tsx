@@ -1,0 +1,87 @@
+import { AGENT_LABELS, compactionProgress, fullnessLevel, plainText } from "@brimful/core";
+import type { SessionSummary } from "@brimful/protocol";
+import { memo, useMemo } from "react";
+import { UsageMeter } from "../meter/context-meter.tsx";
+import { describeUsage } from "../meter/usage-words.ts";
+import { showContext } from "../navigation/navigation-store.ts";
+import { endGlance, glanceAt, selectSession, useOpenSessions } from "../session/open-sessions.ts";
+import { describeActivity, folderName } from "../session-list/session-row.tsx";
+import {
+  type ContextUsage,
+  extractContextUsage,
+  extractUsageSources,
+} from "../usage/extract-context-usage.ts";
+import { aggregateEvent } from "../usage/session-events.ts";
+
+/** Full when compaction is due. */
+function WayToCompaction({ usage: { used, size, reserveTokens } }: { usage: ContextUsage }) {
+  if (size === 0) return null;
+  const width = `${Math.min(1, compactionProgress(used, size, reserveTokens)) * 100}%`;
+  return (
+    <div className="board-progress">
+      <div style={{ width, background: `var(--level-${fullnessLevel(used, size, reserveTokens)})` }} />
+    </div>
+  );
+}
+
+interface Props {
+  summary: SessionSummary;
+  now: number;
+  /** The compact view has no session to go to. */
+  isCompact: boolean;
+}
+
+export const BoardRow = memo(function BoardRow({ summary, now, isCompact }: Props) {
+  const { sessionId, agent, isSubagent } = summary;
+  // A session is read whole only while its popover is open.
+  const loaded = useOpenSessions((state) => state.sessions.get(sessionId)?.events);
+  const { usage, sources } = useMemo(() => {
+    const events = loaded ?? [aggregateEvent(summary.usage)];
+    return { usage: extractContextUsage(events), sources: extractUsageSources(events) };
+  }, [loaded, summary.usage]);
+  if (!usage) return null;
+
+  const title = plainText(summary.title);
+  const origin = isSubagent ? ["Subagent"] : [AGENT_LABELS[agent], folderName(summary)];
+  const words = describeUsage(usage, sources);
+  const name = (
+    <>
+      <span className="truncate" title={title}>
+        {title}
+      </span>
+      <span className="muted small truncate">
+        {[...origin, describeActivity(summary, now)].filter(Boolean).join(" · ")}
+      </span>
+    </>
+  );
+  function showReport(command: string) {
+    selectSession(sessionId);
+    showContext(command);
+  }
+  return (
+    <div className="board-row">
+      {isCompact ? (
+        <div className="board-name">{name}</div>
+      ) : (
+        <>
+          <button type="button" className="board-name" onClick={() => selectSession(sessionId)}>
+            {name}
+          </button>
+          <div className="board-room muted small">
+            <span className="figure">{words.room}</span>
+            <WayToCompaction usage={usage} />
+          </div>
+        </>
+      )}
+      <UsageMeter
+        sessionId={sessionId}
+        usage={usage}
+        sources={sources}
+        side="bottom"
+        description={title}
+        onOpenChange={(isOpen) => (isOpen ? glanceAt(sessionId) : endGlance(sessionId))}
+        onShowContext={isCompact ? undefined : showReport}
+      />
+    </div>
+  );
+});

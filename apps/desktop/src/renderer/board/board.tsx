@@ -1,0 +1,69 @@
+import { COMPACT_PATH, COMPACT_SIZE } from "@brimful/protocol";
+import { LayoutList, PictureInPicture2 } from "lucide-react";
+import { Placeholder } from "../theme/message.tsx";
+import { BoardRow } from "./board-row.tsx";
+import { NotificationSwitch } from "./notification-switch.tsx";
+import { useBoard } from "./use-board.ts";
+import "./board.css";
+
+function ActiveSessions({ isCompact }: { isCompact: boolean }) {
+  const { entries, now } = useBoard();
+  if (entries.length === 0) {
+    return (
+      <Placeholder icon={LayoutList} title="No active sessions">
+        <p>A session appears here when its agent writes to it, and stays for ten minutes after.</p>
+      </Placeholder>
+    );
+  }
+  return (
+    <ul className="board" aria-label="Active sessions" data-compact={isCompact}>
+      {entries.map(({ session, subagents }) => (
+        <li key={session.sessionId}>
+          <BoardRow summary={session} now={now} isCompact={isCompact} />
+          {subagents.length > 0 && (
+            <ul aria-label="Subagents">
+              {subagents.map((each) => (
+                <li key={each.session.sessionId}>
+                  <BoardRow summary={each.session} now={now} isCompact={isCompact} />
+                </li>
+              ))}
+            </ul>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** The desktop shell takes this as its cue, and opens a window that stays on top. */
+function openCompactView(): void {
+  open(COMPACT_PATH, "brimful-compact", `popup,width=${COMPACT_SIZE.width},height=${COMPACT_SIZE.height}`);
+}
+
+export function Board() {
+  return (
+    <>
+      <header className="session-header">
+        <h1>Board</h1>
+        <span className="muted truncate">Nearest to compaction first</span>
+        <div className="session-header-end">
+          <button type="button" className="button" onClick={openCompactView}>
+            <PictureInPicture2 size={13} />
+            Compact view
+          </button>
+        </div>
+      </header>
+      <ActiveSessions isCompact={false} />
+      <NotificationSwitch />
+    </>
+  );
+}
+
+export function CompactBoard() {
+  return (
+    <>
+      <h1 className="unseen">Active sessions</h1>
+      <ActiveSessions isCompact />
+    </>
+  );
+}

@@ -1,0 +1,89 @@
+import { counted, formatTokens, plainText } from "@brimful/core";
+import type { ItemSummary } from "@brimful/core/answers";
+import type { Receipt } from "@brimful/core/compactions";
+import { ChevronDown, ChevronRight } from "lucide-react";
+import { useState } from "react";
+import { ask } from "../connection/connection-store.ts";
+import { BodyView } from "../conversation/body-view.tsx";
+import { CopyButton } from "../theme/copy-button.tsx";
+import { FirstFew } from "../theme/first-few.tsx";
+import { ItemLines } from "../theme/item-line.tsx";
+
+interface Props {
+  sessionId: string;
+  receipt: Receipt;
+}
+
+async function wholeTexts(sessionId: string, messages: readonly ItemSummary[]): Promise<string> {
+  const { texts } = await ask("_brimful/texts", { sessionId, items: messages.map(({ item }) => item) });
+  if (texts.length === 0) throw new Error("The agent did not record this text.");
+  return texts.join("\n\n");
+}
+
+function Message({ sessionId, message }: { sessionId: string; message: ItemSummary }) {
+  const [isOpen, setOpen] = useState(false);
+  const Chevron = isOpen ? ChevronDown : ChevronRight;
+  const excerpt = plainText(message.excerpt ?? message.label);
+  return (
+    <div className="receipt-message">
+      <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <Chevron className="muted" size={12} />
+        <span className="truncate">{excerpt}</span>
+        <span className="figure muted small">~{formatTokens(message.tokens)}</span>
+      </button>
+      <CopyButton label="Copy" description={excerpt} text={() => wholeTexts(sessionId, [message])} />
+      {isOpen && <BodyView sessionId={sessionId} item={message.item} />}
+    </div>
+  );
+}
+
+export function DroppedMessages({ sessionId, receipt: { droppedMessages, keptMessages } }: Props) {
+  return (
+    <div className="card">
+      <div className="card-title">
+        <h3>Your messages</h3>
+        <span className="muted small">
+          {droppedMessages.length} dropped · {keptMessages} kept
+        </span>
+        {droppedMessages.length > 1 && (
+          <CopyButton label="Copy all" text={() => wholeTexts(sessionId, droppedMessages)} />
+        )}
+      </div>
+      <FirstFew of={droppedMessages} count={6}>
+        {(shown) =>
+          shown.map((message) => <Message key={message.item} sessionId={sessionId} message={message} />)
+        }
+      </FirstFew>
+    </div>
+  );
+}
+
+export function Summary({ sessionId, receipt: { summary } }: Props) {
+  return (
+    <div className="card">
+      <div className="card-title">
+        <h3>Summary</h3>
+        <span className="muted small">
+          {summary ? `~${formatTokens(summary.tokens)} tokens` : "not recorded"}
+        </span>
+      </div>
+      {summary?.isEncrypted && <p className="muted">Encrypted by the agent, so it cannot be shown.</p>}
+      {summary && !summary.isEncrypted && <Message sessionId={sessionId} message={summary} />}
+    </div>
+  );
+}
+
+export function Reattached({ sessionId, receipt: { reattached } }: Props) {
+  if (reattached.length === 0) return null;
+  return (
+    <div className="card">
+      <div className="card-title">
+        <h3>Re-attached</h3>
+        <span className="muted small">{counted(reattached.length, "item")}</span>
+      </div>
+      <FirstFew of={reattached} count={5}>
+        {(shown) => <ItemLines sessionId={sessionId} items={shown} />}
+      </FirstFew>
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import { formatTokens, plainText } from "@brimful/core";
+import { ChevronLeft, ChevronRight, FoldVertical } from "lucide-react";
+import { useState } from "react";
+import { ask } from "../connection/connection-store.ts";
+import { ViewTitle } from "../context/view-title.tsx";
+import { useSessionAnswer } from "../session/use-session-answer.ts";
+import { Notice, Placeholder } from "../theme/message.tsx";
+import { Scroller } from "../theme/scroller.tsx";
+import { DroppedMessages, Reattached, Summary } from "./receipt-items.tsx";
+import { ReceiptSizes } from "./receipt-sizes.tsx";
+import "./receipts.css";
+
+/** One receipt at a time, the newest first. */
+export function Receipts({ sessionId, count }: { sessionId: string; count: number }) {
+  const [chosen, setChosen] = useState<number | null>(null);
+  const number = Math.min(chosen ?? count, count);
+  const { value, failure } = useSessionAnswer(sessionId, count > 0 ? String(number) : null, () =>
+    ask("_brimful/receipt", { sessionId, number }),
+  );
+  if (count === 0) {
+    return (
+      <Placeholder icon={FoldVertical} title="This session has not been compacted">
+        <p>When it is, what was kept and dropped is listed here.</p>
+      </Placeholder>
+    );
+  }
+  const receipt = value?.receipt;
+  if (!receipt) return failure && <Notice tone="warning">This cannot be shown: {plainText(failure)}</Notice>;
+
+  const { before, after, afterRequest } = receipt;
+  const sizes = `~${formatTokens(before.tokens)} → ${after.isReported ? "" : "~"}${formatTokens(after.tokens)} tokens`;
+  const step = (label: string, to: number, Icon: typeof ChevronLeft) => {
+    const isThere = to >= 1 && to <= count;
+    return (
+      <button
+        type="button"
+        className="button"
+        aria-label={label}
+        aria-disabled={!isThere}
+        onClick={() => isThere && setChosen(to)}
+      >
+        <Icon size={13} />
+      </button>
+    );
+  };
+  return (
+    <Scroller label="Compactions">
+      <ViewTitle
+        title={`Compaction ${receipt.number} of ${count}`}
+        facts={[`after request ${afterRequest}`, sizes]}
+      >
+        {count > 1 && step("Earlier compaction", number - 1, ChevronLeft)}
+        {count > 1 && step("Later compaction", number + 1, ChevronRight)}
+      </ViewTitle>
+      <div key={receipt.number}>
+        <DroppedMessages sessionId={sessionId} receipt={receipt} />
+        <Summary sessionId={sessionId} receipt={receipt} />
+        <ReceiptSizes receipt={receipt} />
+        <Reattached sessionId={sessionId} receipt={receipt} />
+      </div>
+    </Scroller>
+  );
+}

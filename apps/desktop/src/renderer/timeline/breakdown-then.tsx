@@ -1,0 +1,80 @@
+import { formatExactTokens, plainText } from "@brimful/core";
+import type { ContextReport } from "@brimful/protocol";
+import { X } from "lucide-react";
+import { useMemo, useState } from "react";
+import { ask } from "../connection/connection-store.ts";
+import { useAnswer } from "../connection/use-answer.ts";
+import { Legend } from "../meter/legend.tsx";
+import { type Expansion, legendLines } from "../meter/legend-lines.ts";
+import { StackedBar } from "../meter/stacked-bar.tsx";
+import { showRequest } from "../navigation/navigation-store.ts";
+import { Notice } from "../theme/message.tsx";
+import type { ContextUsage } from "../usage/extract-context-usage.ts";
+
+function Breakdown({ report }: { report: ContextReport }) {
+  const [expansion, setExpansion] = useState<Expansion>(
+    new Map([["conversation", Number.POSITIVE_INFINITY]]),
+  );
+  const [pointedId, setPointedId] = useState<string | null>(null);
+  const { usage, lines } = useMemo(() => {
+    const { usedTokens: used, window, percent: percentage, reserveTokens, reserveSource, breakdown } = report;
+    const usage: ContextUsage = {
+      used,
+      size: window.tokens ?? 0,
+      percentage,
+      cost: null,
+      reserveTokens,
+      breakdown,
+    };
+    return { usage, lines: legendLines(usage, { reserveSource, isOutdated: false }, report, expansion) };
+  }, [report, expansion]);
+  const pointed = lines.find(({ id }) => id === pointedId);
+  return (
+    <>
+      <StackedBar usage={usage} highlighted={pointed?.segment ?? null} onPoint={setPointedId} />
+      <Legend
+        lines={lines}
+        whole={usage.size || usage.used}
+        pointedId={pointedId}
+        onPoint={setPointedId}
+        expansion={expansion}
+        onExpansionChange={setExpansion}
+      />
+    </>
+  );
+}
+
+interface Props {
+  sessionId: string;
+  request: number;
+  /** Changes when the request's figures do. Working them out goes through the whole history. */
+  version: string;
+}
+
+export function BreakdownThen({ sessionId, request, version }: Props) {
+  const { value: report, failure } = useAnswer(
+    () => ask("_brimful/report_at", { sessionId, request }),
+    `${request} ${version}`,
+  );
+  return (
+    <section className="card breakdown-then" aria-label="The context as it was then">
+      <div className="card-title">
+        <h3>As request {formatExactTokens(report?.session.requests ?? request)} sent it</h3>
+        {report && <span className="muted small">{formatExactTokens(report.usedTokens)} tokens</span>}
+        <button
+          type="button"
+          className="link"
+          aria-label="Clear the selection"
+          onClick={() => showRequest(null)}
+        >
+          <X size={14} />
+        </button>
+      </div>
+      {failure ? (
+        <Notice tone="warning">{plainText(failure)}</Notice>
+      ) : (
+        report && <Breakdown report={report} />
+      )}
+    </section>
+  );
+}

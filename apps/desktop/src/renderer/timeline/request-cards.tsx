@@ -1,0 +1,82 @@
+import { counted, formatExactTokens, formatTokens } from "@brimful/core";
+import type { TimelineChart } from "@brimful/core/answers";
+import { ask } from "../connection/connection-store.ts";
+import { showContext } from "../navigation/navigation-store.ts";
+import { useSessionAnswer } from "../session/use-session-answer.ts";
+import { describeItem, ItemLines, LinkLine } from "../theme/item-line.tsx";
+import { describeMark, MarkIcon } from "./marks.tsx";
+
+const signed = (tokens: number) => `${tokens < 0 ? "−" : "+"}${formatTokens(Math.abs(tokens))}`;
+
+const clock = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
+
+/** A transcript may hold any number for a time, and the formatter throws on one that is no date. */
+const formatTime = (at: number | null) =>
+  at === null || Number.isNaN(new Date(at).getTime()) ? [] : [clock.format(at)];
+
+interface Props {
+  sessionId: string;
+  chart: TimelineChart;
+}
+
+export function AddedByRequest({ sessionId, chart, request }: Props & { request: number }) {
+  const { value } = useSessionAnswer(sessionId, String(request), () =>
+    ask("_brimful/request", { sessionId, request }),
+  );
+  const point = value?.point;
+  if (!point) return <div className="card" />;
+  const { tokens, turn, at, growth, added, addedItems } = point;
+  const facts = [`${formatExactTokens(tokens)} tokens`, `turn ${turn}`, ...formatTime(at)];
+  return (
+    <section className="card" aria-label="What the request added">
+      <div className="card-title">
+        <h3>Request {formatExactTokens(point.request)}</h3>
+        {growth !== null && <strong className="figure">{signed(growth)}</strong>}
+      </div>
+      <p className="request-facts muted small">{facts.join(" · ")}</p>
+      {chart.marks
+        .filter((mark) => mark.request === point.request)
+        .map((mark) => (
+          <p key={describeMark(mark)} className="request-event">
+            <MarkIcon type={mark.type} />
+            <span>{describeMark(mark)}</span>
+            {mark.type === "compaction" && (
+              <button type="button" className="link small" onClick={() => showContext("compactions")}>
+                Receipts
+              </button>
+            )}
+          </p>
+        ))}
+      <ItemLines sessionId={sessionId} items={added} />
+      {addedItems > added.length && (
+        <p className="muted small">and {counted(addedItems - added.length, "smaller item")}</p>
+      )}
+    </section>
+  );
+}
+
+export function LargestSteps({ sessionId, chart }: Props) {
+  return (
+    <section className="card" aria-label="Largest steps">
+      <div className="card-title">
+        <h3>Largest steps</h3>
+        <span className="muted small truncate">Select a request to see all that it sent</span>
+      </div>
+      {chart.jumps.map(({ request, growth, added: [largest] }) => (
+        <LinkLine
+          key={request}
+          sessionId={sessionId}
+          target={{ request }}
+          {...(largest ? describeItem(largest) : { text: "Not recorded" })}
+          note={`#${request}`}
+          figure={signed(growth ?? 0)}
+        />
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,137 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { CodexBuilder } from "@brimful/transcripts/testing";
+import type { Page } from "playwright-core";
+import { expect, onTestFinished } from "vitest";
+import { startCountServer } from "../count-server/server.ts";
+import { test } from "./fixture.ts";
+import {
+  accessibilityViolations,
+  eventually,
+  expand,
+  meter,
+  popover,
+  row,
+  tab,
+  textOf,
+  title,
+} from "./page-parts.ts";
+import { writeSession } from "./session-on-disk.ts";
+
+const board = (page: Page) => page.getByRole("list", { name: "Active sessions" });
+const openBoard = (page: Page) => page.getByRole("button", { name: /^Board/ }).press("Enter");
+
+function writeCodexSession(home: string, prompt: string, input: number): void {
+  const folder = join(home, ".codex", "sessions", "2026", "01", "15");
+  mkdirSync(folder, { recursive: true });
+  const text = new CodexBuilder().user(prompt).assistant({ text: "Done.", input, output: 5 }).text();
+  writeFileSync(join(folder, "rollout-1.jsonl"), text);
+}
+
+test("the board holds every agent's active sessions, nearest to compaction first, with subagents nested", async ({
+  start,
+  home,
+}) => {
+  const lead = writeSession(home, "Lead the work", { minutesAgo: 30 });
+  writeSession(home, "Search the code", { id: lead.id, isSubagent: true });
+  writeSession(home, "Long finished", { minutesAgo: 60 });
+  writeCodexSession(home, "Migrate billing", 130_000);
+  const { page } = await start();
+  await page.setViewportSize({ width: 720, height: 600 });
+  await openBoard(page);
+  await textOf(board(page)).toMatch(
+    /^Migrate billing Codex .* 130K .* Lead the work Claude Code .* Search the code Subagent /,
+  );
+  await textOf(page.getByRole("list", { name: "Subagents" })).toMatch(/^Search the code .* 20K \/ ~200K$/);
+  await textOf(board(page)).not.toContain("Long finished");
+  expect(await accessibilityViolations(page)).toEqual([]);
+
+  writeSession(home, "Just started").turn("Go on", "Done.", 160_000);
+  await textOf(board(page)).toMatch(/^Just started .* 7.0K until compaction .* Migrate billing/);
+  await page.reload();
+  await board(page)
+    .getByRole("button", { name: /^Search the code/ })
+    .click();
+  await textOf(title(page)).toBe("Search the code");
+});
+
+test("a meter on the board opens its own live popover, which uploads nothing", async ({ start, home }) => {
+  const server = await startCountServer();
+  onTestFinished(() => server.close());
+  mkdirSync(join(home, "brimful"));
+  writeFileSync(join(home, "brimful", "settings.json"), '{"version":1,"countWith":"anthropic"}');
+  const other = writeSession(home, "A private matter", { cwd: join(home, "other") });
+  other.run("npm test", "FAIL totals\n".repeat(5000), 40_000);
+  writeSession(home, "Fix the checkout");
+  const { page } = await start({ env: server.env, cwd: join(home, "shop") });
+  await openBoard(page);
+
+  await meter(page).first().click();
+  for (const label of ["Conversation", "Tool output", "Bash"]) await expand(page, label);
+  other.run("cat build.log", "compiled module\n".repeat(9000), 100_000);
+  await textOf(popover(page)).toMatch(/50% full .* cat build.log .* npm test/);
+  expect(await accessibilityViolations(page)).toEqual([]);
+  expect(JSON.stringify(server.requests)).not.toContain("A private matter");
+
+  await popover(page).getByRole("button", { name: "Full report" }).click();
+  await textOf(title(page)).toBe("A private matter");
+  expect(await tab(page, "Summary").getAttribute("aria-selected")).toBe("true");
+  await eventually(() => JSON.stringify(server.requests)).toContain("A private matter");
+});
+
+test("the compact view has only meters and their popovers", async ({ start, home }) => {
+  const session = writeSession(home, "Fix the checkout");
+  const { page } = await start();
+  await openBoard(page);
+  const opening = page.context().waitForEvent("page");
+  await page.getByRole("button", { name: "Compact view" }).click();
+  const compact = await opening;
+  await compact.setViewportSize({ width: 400, height: 620 });
+  await textOf(compact.locator("body")).toMatch(/^Active sessions Fix the checkout .* 20K \/ ~200K$/);
+  expect(await compact.getByRole("button").count()).toBe(1);
+
+  await meter(compact).press("Enter");
+  session.turn("Go on", "Done.", 50_000);
+  await textOf(popover(compact)).toContain("25% full");
+  await row(compact, "Conversation").waitFor();
+  expect((await popover(compact).boundingBox())?.x).toBeGreaterThanOrEqual(0);
+  expect(await accessibilityViolations(compact)).toEqual([]);
+});
+
+/** Stands in for the system's notifications, and writes each into the page's title. */
+const NOTIFICATIONS = `window.Notification = class {
+  static permission = "granted";
+  static requestPermission = async () => "granted";
+  constructor(title, { body }) { document.title += "|" + title + ": " + body; }
+}`;
+
+test("a notification is off at first, and then fires once each time a session nears compaction", async ({
+  start,
+  home,
+}) => {
+  const session = writeSession(home, "Fix the checkout");
+  const { page } = await start({ prepare: (blank) => blank.addInitScript(NOTIFICATIONS) });
+  const grow = async (...thousands: number[]) => {
+    for (const each of thousands) {
+      session.turn("Go on", "Done.", each * 1000);
+      await textOf(meter(page)).toBe(`${each}K / ~200K`);
+    }
+  };
+  await openBoard(page);
+  await grow(155, 30);
+  expect(await page.title()).toBe("Brimful");
+
+  await page.getByRole("checkbox").click();
+  await eventually(() => page.getByRole("checkbox").isChecked()).toBe(true);
+  await grow(140, 155, 148, 160);
+  expect(await page.title()).toBe(
+    "Brimful|Fix the checkout: Claude Code · 78% full · 12.0K until compaction",
+  );
+  await grow(30, 158);
+  expect((await page.title()).split("|")).toHaveLength(3);
+
+  await page.reload();
+  await eventually(() => page.getByRole("checkbox").isChecked()).toBe(true);
+  await grow(161);
+  expect(await page.title()).toBe("Brimful");
+});
