@@ -1,36 +1,13 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatExactTokens } from "@brimful/core";
-import { type Browser, chromium, type Page } from "playwright-core";
-import { findChromium } from "../../browser/find-chromium.ts";
-import { environmentFor, type Launched, launchInChromium } from "../../browser/launch.ts";
-import { claudeSession, MB, projectFolder, writeHistory, writeSession } from "./inputs.ts";
+import type { Page } from "playwright-core";
+import { claudeSession, MB, projectFolder, writeSession } from "./inputs.ts";
 import { quantile, type Result, timed } from "./results.ts";
+import { METER, withApp } from "./running-app.ts";
 
-const METER = 'button[aria-label^="Context usage"]';
 const POPOVER = '[role="dialog"]';
-
-/**
- * Runs in the page. `paintedWith` gives the wall-clock time of the frame after an element first holds a
- * text, and `lastPress` that of the latest press of the mouse button.
- */
-const PROBES = `
-  window.longTasks = [];
-  new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration)))
-    .observe({ type: "longtask" });
-  addEventListener("pointerdown", () => (window.lastPress = Date.now()), true);
-  window.paintedWith = (selector, text) => new Promise((resolve) => {
-    const check = () => {
-      const element = document.querySelector(selector);
-      if (!element || !(element.textContent + element.ariaLabel).includes(text)) return;
-      observer.disconnect();
-      requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
-    };
-    const observer = new MutationObserver(check);
-    observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
-    check();
-  });`;
 
 /** The time from an action until the text is painted. The action returns when it began. */
 async function until(page: Page, selector: string, text: string, act: () => Promise<number> | number) {
@@ -54,22 +31,6 @@ async function longestTask(page: Page, work: string, act: () => Promise<void>): 
   return longest === 0
     ? { work, figure: "under 50 ms", target: "50 ms", isMet: true }
     : timed(work, longest, 50);
-}
-
-async function withApp(home: string, use: (app: Launched) => Promise<Result[]>): Promise<Result[]> {
-  const executablePath = findChromium();
-  if (!executablePath) return [{ work: "the app", figure: "no Chromium" }];
-  const browser: Browser = await chromium.launch({ executablePath, env: environmentFor(home) });
-  const app = await launchInChromium(browser, { home, cwd: home, file: null });
-  try {
-    await app.page.addInitScript(PROBES);
-    await app.page.goto(app.address ?? "");
-    await app.page.locator(METER).waitFor();
-    return await use(app);
-  } finally {
-    await app.close();
-    await browser.close();
-  }
 }
 
 /** A session with a title and a total that no other has. */
@@ -130,35 +91,5 @@ export function measureApp(home: string): Promise<Result[]> {
     const results: Result[] = [];
     for (const session of sessions.reverse()) results.push(...(await measureSession(page, session)));
     return results;
-  });
-}
-
-const IDLE_MS = 30_000;
-
-/** Linux counts a process's time in hundredths of a second. */
-function processorMs(pid: number): number {
-  const [user, system] =
-    readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]?.split(" ").slice(11, 13) ?? [];
-  return (Number(user) + Number(system)) * 10;
-}
-
-export function measureIdle(home: string): Promise<Result[]> {
-  if (process.platform !== "linux")
-    return Promise.resolve([{ work: "idle", figure: "measured on Linux only" }]);
-  writeHistory(home, 5000, 60_000);
-  return withApp(home, async ({ page, agentProcessId }) => {
-    const pid = await agentProcessId();
-    const devtools = await page.context().newCDPSession(page);
-    await devtools.send("Performance.enable");
-    const busyMs = async () => {
-      const { metrics } = await devtools.send("Performance.getMetrics");
-      return processorMs(pid) + 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? 0);
-    };
-    await sleep(IDLE_MS);
-    const before = await busyMs();
-    await sleep(IDLE_MS);
-    const share = (100 * ((await busyMs()) - before)) / IDLE_MS;
-    const work = "idle, 5,000 sessions: agent process and page";
-    return [{ work, figure: `${share.toFixed(2)}% of a core`, target: "0.5%", isMet: share < 0.5 }];
   });
 }

@@ -2,8 +2,10 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { measureRelayLatency } from "../relay.ts";
-import { measureApp, measureIdle } from "./app.ts";
+import { measureApp } from "./app.ts";
 import { measureLargeFiles, measureSessionList, measureSmallFiles } from "./commands.ts";
+import { measureIdle, measureUpdates } from "./memory.ts";
+import { measurePi } from "./pi.ts";
 import { type Result, timed } from "./results.ts";
 
 async function measureRelay(): Promise<Result[]> {
@@ -18,7 +20,9 @@ const PARTS: Record<string, (home: string) => Result[] | Promise<Result[]>> = {
   sessions: measureSessionList,
   relay: measureRelay,
   app: measureApp,
+  pi: measurePi,
   idle: measureIdle,
+  updates: measureUpdates,
 };
 
 const named = process.argv.slice(2);

@@ -1,0 +1,61 @@
+import { chromium } from "playwright-core";
+import { findChromium } from "../../browser/find-chromium.ts";
+import { environmentFor, type Launched, launchInChromium } from "../../browser/launch.ts";
+import type { Result } from "./results.ts";
+
+export const METER = 'button[aria-label^="Context usage"]';
+
+/**
+ * Runs in the page. `paintedWith` gives the wall-clock time of the frame after an element first holds a
+ * text, and `lastPress` that of the latest press of the mouse button.
+ */
+const PROBES = `
+  window.usageUpdates = 0;
+  window.WebSocket = class extends WebSocket {
+    constructor(...given) {
+      super(...given);
+      this.addEventListener("message", ({ data }) => (usageUpdates += data.includes("_posthog/usage_update")));
+    }
+  };
+  window.longTasks = [];
+  new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration)))
+    .observe({ type: "longtask" });
+  addEventListener("pointerdown", () => (window.lastPress = Date.now()), true);
+  window.paintedWith = (selector, text) => new Promise((resolve) => {
+    const check = () => {
+      const element = document.querySelector(selector);
+      if (!element || !(element.textContent + element.ariaLabel).includes(text)) return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
+    };
+    const observer = new MutationObserver(check);
+    observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+    check();
+  });`;
+
+/** One of Chromium's figures for the page, by its name in the DevTools protocol. */
+type Metric = (name: string) => Promise<number>;
+
+export async function withApp(
+  home: string,
+  use: (app: Launched, metric: Metric) => Promise<Result[]>,
+): Promise<Result[]> {
+  const executablePath = findChromium();
+  if (!executablePath) return [{ work: "the app", figure: "needs Chromium" }];
+  const browser = await chromium.launch({ executablePath, env: environmentFor(home) });
+  const app = await launchInChromium(browser, { home, cwd: home, file: null });
+  try {
+    await app.page.addInitScript(PROBES);
+    await app.page.goto(app.address ?? "");
+    await app.page.locator(METER).waitFor();
+    const devtools = await app.page.context().newCDPSession(app.page);
+    await devtools.send("Performance.enable");
+    return await use(app, async (name) => {
+      const { metrics } = await devtools.send("Performance.getMetrics");
+      return metrics.find((metric) => metric.name === name)?.value ?? Number.NaN;
+    });
+  } finally {
+    await app.close();
+    await browser.close();
+  }
+}
