@@ -39,12 +39,17 @@ export async function measureUpdates(home: string): Promise<Result[]> {
   writeSession(path, 50_000, claudeSession);
   return withApp(home, async ({ page, agentProcessId }, metric) => {
     const pid = await agentProcessId();
+    let round = 0;
     async function sizesAfter(updates: number) {
       while ((await page.evaluate<number>("usageUpdates")) < updates) {
-        for (let line = 0; line < 100; line++) {
+        for (let line = 0; line < 1000; line++) {
           appendFileSync(path, '{"type":"mode"}\n');
           await sleep(1);
         }
+        // No agent writes this fast. What the page has yet to get to is no leak, so it is given time.
+        const aiTitle = `Round ${++round}`;
+        appendFileSync(path, `${JSON.stringify({ type: "ai-title", aiTitle })}\n`);
+        await page.getByRole("heading", { name: aiTitle, exact: true }).waitFor();
       }
       await page.requestGC();
       return {
