@@ -1,4 +1,6 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { ClaudeBuilder } from "@brimful/transcripts/testing";
 import { expect } from "vitest";
 import { test } from "./fixture.ts";
 import {
@@ -70,6 +72,7 @@ test("files are listed with their copies and staleness, and a stale read is tagg
   const { page } = await start();
   await textOf(conversation(page)).toMatch(/Read src\/cart\/totals.ts stale/);
   await runCommand(page, "/context files");
+  await tableRows(page).filter({ hasText: "coupons.ts" }).click();
   await textOf(tableRows(page)).toMatch(
     /coupons.ts [\d.]+K repeated 2 reads · 2 copies .* Lines 1–310 repeated later/,
   );
@@ -79,4 +82,20 @@ test("files are listed with their copies and staleness, and a stale read is tagg
   await textOf(tableRows(page)).toMatch(/^src\/cart\/totals.ts stale 1 read · 1 copy \S+ \S+$/);
   await page.getByRole("grid").press("Enter");
   await textOf(conversation(page).locator("[aria-current]")).toContain("totals.ts stale");
+});
+
+test("an unused server says how many of the project's recent sessions used it", async ({ start, home }) => {
+  const cwd = join(home, "shop");
+  for (const minutesAgo of [10, 20])
+    writeSession(home, "Earlier work", { minutesAgo }).turn("Go on", "Done.", 21_000);
+  const description = "Searches the tracker for issues that match a query. ".repeat(900);
+  const session = new ClaudeBuilder({ cwd, version: "2.1.341" }).user("Fix it");
+  session.shape("Be brief.", [{ name: "mcp__tracker__search", description }]);
+  for (const input of [12_000, 12_020, 12_040])
+    session.assistant({ text: "Done.", input, output: 5 }).user("Go on");
+  const file = join(home, "session.jsonl");
+  writeFileSync(file, session.text());
+  const { page } = await start({ file });
+  await runCommand(page, "/context findings");
+  await textOf(page.getByRole("article")).toContain("tracker used in 0 of 2 recent sessions");
 });

@@ -1,3 +1,6 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { ClaudeBuilder } from "@brimful/transcripts/testing";
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { test } from "./fixture.ts";
@@ -36,7 +39,7 @@ test("the keyboard goes from event to event, in a narrow window too", async ({ s
   const { page } = await start();
   await page.setViewportSize({ width: 720, height: 600 });
   await tab(page, "Timeline").click();
-  await textOf(page.getByRole("list", { name: "Key" })).toMatch(/Conversation Compaction Cache break$/);
+  await textOf(page.getByRole("list", { name: "Key" })).toMatch(/Tool output Compaction Cache break$/);
 
   await chart(page).press("Home");
   await chart(page).press("ArrowRight");
@@ -76,4 +79,21 @@ test("5,000 requests make a small drawing in which each can still be reached", a
   for (const key of ["Shift+ArrowLeft", "ArrowLeft", "Enter"]) await chart(page).press(key);
   await textOf(added(page)).toContain("Step 4749");
   await textOf(then(page)).toContain("As request 4,749 sent it 114,980 tokens");
+});
+
+test("a model switch is marked, and its icon selects its request", async ({ start, home }) => {
+  const file = join(home, "session.jsonl");
+  const session = new ClaudeBuilder();
+  for (let turn = 1; turn <= 900; turn++) {
+    const model = turn < 600 ? "claude-opus-4-6" : "claude-sonnet-4-6";
+    session.user("Go on").assistant({ text: "Done.", input: 20_000 + turn * 10, output: 5, model });
+  }
+  writeFileSync(file, session.text());
+  const { page } = await start({ file });
+  await tab(page, "Timeline").click();
+  await chart(page)
+    .locator("svg[data-type=model]")
+    .click({ position: { x: 1, y: 6 } });
+  await textOf(added(page)).toMatch(/^Request 600 .* Switched to claude-sonnet-4-6/);
+  await textOf(then(page)).toContain("As request 600 sent it");
 });

@@ -36,7 +36,7 @@ const EARLIER_TURNS: [string, Record<string, number>, string][] = [
   ],
   [
     "Add a migration for the carts that exist.",
-    { "db/schema.sql": 520, "db/migrations/042.sql": 90 },
+    { "db/schema.sql": 390, "db/migrations/042.sql": 90 },
     "The migration moves each old coupon into the list.",
   ],
   [
@@ -73,7 +73,7 @@ function writeFlakyTest(session: SampleWriter): void {
   session.prompt("Which tax rates apply to a discounted cart?");
   const rates = lines(260, (n) => `${n} | zone-${n} | 0.0${n % 9}5`);
   session.use("mcp__database__query", { query: "select * from tax_rates" }, rates);
-  session.read("src/tax/lookup.ts", 280);
+  session.read("src/tax/lookup.ts", 330);
   session.read(COUPONS, 310);
   session.respond({
     text: "The buyer's zone sets the rate, on the total after coupons.",
@@ -84,12 +84,12 @@ function writeFlakyTest(session: SampleWriter): void {
   session.prompt("The checkout test fails about one run in five. Find out why.");
   const text = "I'll run it repeatedly, then read the code it exercises.";
   const repeat = "npm test -- checkout --repeat 20";
-  session.use("Bash", { command: repeat }, testLog(30, 5), { text, thinkingTokens: 1900 });
+  session.use("Bash", { command: repeat }, testLog(27, 5), { text, thinkingTokens: 1900 });
   session.read(TOTALS, 250);
-  session.read("test/checkout.test.ts", 380);
+  session.read("test/checkout.test.ts", 350);
   session.read(COUPONS, 310);
   session.edit(TOTALS, { thinkingTokens: 9400 });
-  session.use("Bash", { command: `${repeat} --reporter dot` }, testLog(8, 21));
+  session.use("Bash", { command: `${repeat} --reporter dot` }, testLog(13, 21));
   session.respond({ text: ANSWER, output: 64 });
 }
 

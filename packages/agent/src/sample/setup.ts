@@ -37,14 +37,14 @@ export const TOOLS = [
   tool("Grep", 80, "Searches files for a regular expression."),
   tool("Read", 70, "Reads a file, or a range of its lines."),
   tool("Write", 40, "Writes a whole file."),
-  ...server("tracker", 110, [
+  ...server("tracker", 156, [
     "search_issues",
     "create_issue",
     "update_issue",
     "list_projects",
     "add_comment",
   ]),
-  ...server("browser", 90, ["navigate", "screenshot", "click", "read_console"]),
+  ...server("browser", 136, ["navigate", "screenshot", "click", "read_console"]),
   ...server("database", 90, ["query", "list_tables"]),
 ];
 

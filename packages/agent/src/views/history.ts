@@ -1,8 +1,14 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { buildReport, type Compaction, plainText, type SessionState } from "@brimful/core";
-import type { ItemSummary, TimelineChart, ViewResults } from "@brimful/core/answers";
+import {
+  type ItemSummary,
+  type TimelineChart,
+  timelineColumns,
+  type ViewResults,
+} from "@brimful/core/answers";
 import { compactionReceipts, type Receipt } from "@brimful/core/compactions";
 import { buildTimeline, type Timeline, type TimelinePoint } from "@brimful/core/timeline";
-import { BREAKDOWN_KEYS, type ContextReport } from "@brimful/protocol";
+import type { ContextReport } from "@brimful/protocol";
 import { type Environment, homeOf } from "@brimful/transcripts";
 import { loadListPrices } from "../cost/index.ts";
 import type { Reading } from "../publishing/live-count.ts";
@@ -22,33 +28,38 @@ function shortened(items: readonly ItemSummary[], state: SessionState, env: Envi
   return items.map((item) => ({ ...item, excerpt: shorten(item.excerpt ?? "") }));
 }
 
-const timelines = new WeakMap<SessionState, Timeline>();
+/** By session: the timeline that its chart shows, and how long that took to build. */
+const timelines = new WeakMap<Publisher, { timeline: Timeline; buildMs: number }>();
 
-async function timelineOf(publisher: Publisher, env: Environment) {
-  const priceOf = await loadListPrices();
-  const { state } = readingOf(publisher);
-  const timeline = timelines.get(state) ?? buildTimeline(state.snapshot, state.limits, priceOf);
-  timelines.set(state, timeline);
-  const shown = (point: TimelinePoint) => ({ ...point, added: shortened(point.added, state, env) });
-  return { timeline, shown };
-}
+/** A timeline goes through the whole history. It gets a tenth of the time at most, so the meter stays live. */
+const REST_FACTOR = 9;
+
+const shownPoint = (point: TimelinePoint, state: SessionState, env: Environment) => ({
+  ...point,
+  added: shortened(point.added, state, env),
+});
 
 export async function answerTimeline(publisher: Publisher, env: Environment): Promise<TimelineChart> {
-  const { timeline, shown } = await timelineOf(publisher, env);
+  const priceOf = await loadListPrices();
+  await sleep((timelines.get(publisher)?.buildMs ?? 0) * REST_FACTOR);
+  const { state } = readingOf(publisher);
+  const began = performance.now();
+  const timeline = buildTimeline(state.snapshot, state.limits, priceOf);
+  timelines.set(publisher, { timeline, buildMs: performance.now() - began });
   const { points, ...rest } = timeline;
   const growthOf = ({ growth }: TimelinePoint) => growth ?? 0;
   const jumps = points.filter((point) => growthOf(point) > 0).sort((a, b) => growthOf(b) - growthOf(a));
   return {
     ...rest,
-    sizes: points.map(({ breakdown }) => BREAKDOWN_KEYS.map((key) => breakdown[key])),
-    jumps: jumps.slice(0, MOST_JUMPS).map(shown),
+    requests: points.length,
+    columns: timelineColumns(state.snapshot.steps.slice(0, points.length)),
+    jumps: jumps.slice(0, MOST_JUMPS).map((point) => shownPoint(point, state, env)),
   };
 }
 
-export async function answerRequest(publisher: Publisher, request: number, env: Environment) {
-  const { timeline, shown } = await timelineOf(publisher, env);
-  const point = timeline.points[request - 1];
-  return { point: point ? shown(point) : null };
+export function answerRequest(publisher: Publisher, request: number, env: Environment) {
+  const point = timelines.get(publisher)?.timeline.points[request - 1];
+  return { point: point ? shownPoint(point, readingOf(publisher).state, env) : null };
 }
 
 export function answerReportAt(publisher: Publisher, request: number, env: Environment): ContextReport {

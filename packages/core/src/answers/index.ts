@@ -5,6 +5,7 @@ import type { Footer } from "../footer/footer.ts";
 import type { Timeline, TimelinePoint } from "../timeline/timeline.ts";
 
 export type { ItemSummary } from "../report/item-summary.ts";
+export * from "./timeline-layers.ts";
 
 /** What a report says of itself, above any of its views. */
 export type ReportHeading = Pick<ContextReport, "session" | "counting" | "countingOutcome">;
@@ -20,8 +21,9 @@ export interface FindingsGlance {
 
 /** A timeline with no more for each request than its chart needs. */
 export interface TimelineChart extends Omit<Timeline, "points"> {
-  /** By request: its seven figures, in the order of `BREAKDOWN_KEYS`. */
-  sizes: number[][];
+  requests: number;
+  /** From left to right, each with its figures in the order of `TIMELINE_LAYERS`. */
+  columns: number[][];
   /** The requests that added most, largest first. */
   jumps: TimelinePoint[];
 }

@@ -63,9 +63,8 @@ export function Summary({ sessionId, receipt: { summary } }: Props) {
     <div className="card">
       <div className="card-title">
         <h3>Summary</h3>
-        <span className="muted small">
-          {summary ? `~${formatTokens(summary.tokens)} tokens` : "not recorded"}
-        </span>
+        {summary?.isEncrypted && <span className="muted small">~{formatTokens(summary.tokens)} tokens</span>}
+        {!summary && <span className="muted small">not recorded</span>}
       </div>
       {summary?.isEncrypted && <p className="muted">Encrypted by the agent, so it cannot be shown.</p>}
       {summary && !summary.isEncrypted && <Message sessionId={sessionId} message={summary} />}

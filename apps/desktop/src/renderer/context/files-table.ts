@@ -41,7 +41,7 @@ function fileRow(file: HeldFile): TableRow {
     tag: describeState(file),
     tokens,
     evidence: "estimated",
-    ...(reads.length > 1 && { children }),
+    ...(reads.length > 1 && { children, isFolded: true }),
     ...(reads[0] && { target: { item: reads[0].item } }),
   };
 }

@@ -2,7 +2,7 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive lint/a11y/useKeyWithClickEvents: the grid holds the focus and takes the keys
 import { EVIDENCE_NOTES, formatExactTokens, formatRowTokens, formatShare } from "@brimful/core";
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
-import { ArrowDown, ArrowUp } from "lucide-react";
+import { ArrowDown, ArrowUp, ChevronDown, ChevronRight } from "lucide-react";
 import { type KeyboardEvent, useId, useMemo, useRef, useState } from "react";
 import { segmentBackground } from "../meter/segments.ts";
 import type { Target } from "../navigation/go-to.ts";
@@ -32,7 +32,7 @@ interface Props {
 }
 
 function Cells({
-  line: { row, depth },
+  line: { row, depth, isOpen },
   whole,
   hasDetail,
 }: {
@@ -40,13 +40,20 @@ function Cells({
   whole: number;
   hasDetail: boolean;
 }) {
+  const Chevron = isOpen ? ChevronDown : ChevronRight;
   return (
     <>
-      <span role="gridcell" className="size-label" style={{ paddingLeft: `calc(var(--space-4) * ${depth})` }}>
+      <span
+        role="gridcell"
+        aria-expanded={isOpen}
+        className="size-label"
+        style={{ paddingLeft: `calc(var(--space-4) * ${depth})` }}
+      >
         {row.segment && (
           <span className="legend-swatch" style={{ background: segmentBackground(row.segment) }} />
         )}
         <Clipped text={row.label} className={row.isCode ? "code" : ""} />
+        {isOpen !== undefined && <Chevron className="muted" size={12} />}
         {row.tag && <span className="tag">{row.tag}</span>}
       </span>
       {hasDetail && (
@@ -73,7 +80,8 @@ export function SizeTable({ label, detailHeading, rows, query, whole, onChoose }
   const id = useId();
   const [sorting, setSorting] = useState<Sorting>(null);
   const [activeId, setActiveId] = useState<string | null>(null);
-  const lines = useMemo(() => tableLines(rows, query, sorting), [rows, query, sorting]);
+  const [unfolded, setUnfolded] = useState<ReadonlySet<string>>(new Set());
+  const lines = useMemo(() => tableLines(rows, query, sorting, unfolded), [rows, query, sorting, unfolded]);
   const activeIndex = Math.max(
     0,
     lines.findIndex(({ row }) => row.id === activeId),
@@ -90,9 +98,12 @@ export function SizeTable({ label, detailHeading, rows, query, whole, onChoose }
     scrollPaddingEnd: ROW_HEIGHT,
   });
 
-  function choose({ id, target }: TableRow) {
+  function choose({ id, target, isFolded }: TableRow) {
     setActiveId(id);
-    if (target) onChoose(target);
+    const next = new Set(unfolded);
+    if (!next.delete(id)) next.add(id);
+    if (isFolded) setUnfolded(next);
+    else if (target) onChoose(target);
   }
 
   function handleKey(event: KeyboardEvent) {

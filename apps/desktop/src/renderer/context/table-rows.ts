@@ -16,6 +16,8 @@ export interface TableRow extends Size {
   /** Whether it only spells out the row above. */
   isMinor?: boolean;
   children?: TableRow[];
+  /** Whether its children wait until it is chosen. */
+  isFolded?: boolean;
   /** What choosing it leads to: an item of the conversation, or another view. */
   target?: Target;
 }
@@ -28,6 +30,8 @@ export type Sorting = { key: SortKey; isDescending: boolean } | null;
 export interface TableLine {
   row: TableRow;
   depth: number;
+  /** Only for a row that folds. */
+  isOpen?: boolean;
 }
 
 /** A column starts in its useful direction, then turns round, and then lets go. */
@@ -54,12 +58,23 @@ function matching(rows: readonly TableRow[], words: readonly string[]): TableRow
     const missing = words.filter((word) => !text.includes(word));
     if (missing.length === 0) return row;
     const children = matching(row.children ?? [], missing);
-    return children.length > 0 ? { ...row, children, tokens: sumOf(children, ({ tokens }) => tokens) } : [];
+    return children.length > 0
+      ? { ...row, children, isFolded: false, tokens: sumOf(children, ({ tokens }) => tokens) }
+      : [];
   });
 }
 
-export function tableLines(rows: readonly TableRow[], query: string, sorting: Sorting): TableLine[] {
+export function tableLines(
+  rows: readonly TableRow[],
+  query: string,
+  sorting: Sorting,
+  unfolded: ReadonlySet<string>,
+): TableLine[] {
   const linesOf = (siblings: readonly TableRow[], depth: number): TableLine[] =>
-    sorted(siblings, sorting).flatMap((row) => [{ row, depth }, ...linesOf(row.children ?? [], depth + 1)]);
+    sorted(siblings, sorting).flatMap((row) => {
+      if (!row.isFolded) return [{ row, depth }, ...linesOf(row.children ?? [], depth + 1)];
+      const isOpen = unfolded.has(row.id);
+      return [{ row, depth, isOpen }, ...linesOf((isOpen && row.children) || [], depth + 1)];
+    });
   return linesOf(matching(rows, query.toLowerCase().match(/\S+/g) ?? []), 0);
 }

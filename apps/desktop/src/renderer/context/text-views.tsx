@@ -14,7 +14,7 @@ import { CopyButton } from "../theme/copy-button.tsx";
 import { Notice } from "../theme/message.tsx";
 import { Scroller } from "../theme/scroller.tsx";
 import { LongText } from "./long-text.tsx";
-import { promptTable, tokensOf } from "./view-tables.ts";
+import { tokensOf } from "./view-tables.ts";
 import { ViewTitle } from "./view-title.tsx";
 
 export function RawBody({ body }: { body: Body }) {
@@ -27,6 +27,7 @@ export function RawBody({ body }: { body: Body }) {
   );
 }
 
+/** It stays in place when the text comes and goes, and so keeps the focus. */
 export function PromptToggle({ view }: { view: PromptView }) {
   const isExpanded = view.body !== null;
   return (
@@ -39,17 +40,6 @@ export function PromptToggle({ view }: { view: PromptView }) {
         {isExpanded ? "Hide the text" : "Show the text"}
       </button>
     )
-  );
-}
-
-export function PromptText({ view, body }: { view: PromptView; body: Body }) {
-  return (
-    <Scroller label="System prompt">
-      <ViewTitle title="System prompt" facts={promptTable(view).facts}>
-        <PromptToggle view={view} />
-      </ViewTitle>
-      <RawBody body={body} />
-    </Scroller>
   );
 }
 

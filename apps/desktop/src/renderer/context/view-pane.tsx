@@ -5,10 +5,11 @@ import { Receipts } from "../compactions/receipts.tsx";
 import { FindingsView } from "../findings/findings-view.tsx";
 import { goTo } from "../navigation/go-to.ts";
 import { Placeholder } from "../theme/message.tsx";
+import { Scroller } from "../theme/scroller.tsx";
 import { useContextUsage } from "../usage/use-context-usage.ts";
 import { filesTable } from "./files-table.ts";
 import { SizeTable } from "./size-table.tsx";
-import { Help, JsonText, PromptText, PromptToggle, RulesText } from "./text-views.tsx";
+import { Help, JsonText, PromptToggle, RawBody, RulesText } from "./text-views.tsx";
 import {
   allTable,
   memoryTable,
@@ -33,7 +34,7 @@ function tableOf(view: PageView): ViewTable | null {
     case "all":
       return allTable(view);
     case "prompt":
-      return view.body ? null : promptTable(view);
+      return promptTable(view);
     case "memory":
       return view.files.some(({ body }) => body) ? null : memoryTable(view);
     case "tools":
@@ -47,12 +48,13 @@ function tableOf(view: PageView): ViewTable | null {
 
 function TableView({ sessionId, view, table, query, onSearch }: Props & { table: ViewTable }) {
   const usage = useContextUsage(sessionId);
+  const body = view.kind === "prompt" ? view.body : null;
   return (
     <>
       <div className="view-top">
         <ViewTitle title={table.title} facts={table.facts}>
           {view.kind === "prompt" && <PromptToggle view={view} />}
-          {table.rows.length > 0 && (
+          {table.rows.length > 0 && !body && (
             <input
               className="search"
               type="search"
@@ -66,15 +68,21 @@ function TableView({ sessionId, view, table, query, onSearch }: Props & { table:
         </ViewTitle>
         {table.note && <p className="view-note muted">{table.note}</p>}
       </div>
-      <SizeTable
-        key={view.kind}
-        label={table.title}
-        detailHeading={table.detailHeading}
-        rows={table.rows}
-        query={query}
-        whole={usage?.size || usage?.used || 0}
-        onChoose={(target) => goTo(sessionId, target)}
-      />
+      {body ? (
+        <Scroller label={table.title}>
+          <RawBody body={body} />
+        </Scroller>
+      ) : (
+        <SizeTable
+          key={view.kind}
+          label={table.title}
+          detailHeading={table.detailHeading}
+          rows={table.rows}
+          query={query}
+          whole={usage?.size || usage?.used || 0}
+          onChoose={(target) => goTo(sessionId, target)}
+        />
+      )}
     </>
   );
 }
@@ -85,8 +93,6 @@ export function ViewPane(props: Props): ReactNode {
   const table = useMemo(() => tableOf(view), [view]);
   if (table) return <TableView {...props} table={table} />;
   switch (view.kind) {
-    case "prompt":
-      return view.body && <PromptText view={view} body={view.body} />;
     case "memory":
       return <RulesText view={view} />;
     case "findings":

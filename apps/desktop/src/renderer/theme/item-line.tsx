@@ -30,6 +30,7 @@ export function LinkLine({ sessionId, target, kind, text, isCode, note, figure }
 
 export function describeItem({ category, label, excerpt }: ItemSummary) {
   if (!excerpt || excerpt === label) return { text: label };
+  if (category === "thinking" && excerpt.endsWith(label.toLowerCase())) return { text: excerpt };
   const kind = category === "toolCalls" ? `${label} call` : label;
   return { kind, text: excerpt, isCode: category === "toolCalls" || category === "toolOutput" };
 }

@@ -26,7 +26,8 @@ function Breakdown({ report }: { report: ContextReport }) {
       reserveTokens,
       breakdown,
     };
-    return { usage, lines: legendLines(usage, { reserveSource, isOutdated: false }, report, expansion) };
+    const all = legendLines(usage, { reserveSource, isOutdated: false }, report, expansion);
+    return { usage, lines: all.filter(({ tokens }) => tokens) };
   }, [report, expansion]);
   const pointed = lines.find(({ id }) => id === pointedId);
   return (

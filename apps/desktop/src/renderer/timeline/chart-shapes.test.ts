@@ -1,20 +1,24 @@
 import type { TimelineChart } from "@brimful/core/answers";
 import { expect, test } from "vitest";
-import { chartShapes, MOST_COLUMNS } from "./chart-shapes.ts";
+import { chartShapes } from "./chart-shapes.ts";
 
 function chart(conversation: number[], fields: Partial<TimelineChart> = {}): TimelineChart {
-  const sizes = conversation.map((tokens) => [1000, 0, 0, 0, 0, 0, tokens]);
+  const columns = conversation.map((tokens) => [1000, 0, 0, 0, 0, 0, tokens]);
   const forecast = { turns: null, requests: null };
-  return { sizes, marks: [], jumps: [], windowTokens: null, compactsAt: null, forecast, ...fields };
+  return {
+    requests: columns.length,
+    columns,
+    marks: [],
+    jumps: [],
+    windowTokens: null,
+    compactsAt: null,
+    forecast,
+    ...fields,
+  };
 }
 
-test("5,000 requests share columns, and a lone peak still sets the scale", () => {
-  const { areas, top } = chartShapes(
-    chart(Array.from({ length: 5000 }, (_, at) => (at === 2503 ? 99_000 : 10))),
-  );
-  expect(areas.map(({ key }) => key)).toEqual(["conversation", "systemPrompt"]);
-  expect(areas[0]?.path.match(/H/g)).toHaveLength(MOST_COLUMNS);
-  expect(top).toBeCloseTo(110_000);
+test("only layers that hold something are drawn, the highest first", () => {
+  expect(chartShapes(chart([10, 500])).areas.map(({ key }) => key)).toEqual(["conversation", "systemPrompt"]);
 });
 
 test("the compaction line is drawn unless it would flatten the session", () => {

@@ -1,10 +1,6 @@
 import { sumOf } from "@brimful/core";
-import type { TimelineChart } from "@brimful/core/answers";
+import { TIMELINE_LAYERS, type TimelineChart, type TimelineLayer } from "@brimful/core/answers";
 import type { TimelineMark } from "@brimful/core/timeline";
-import { BREAKDOWN_KEYS, type BreakdownKey } from "@brimful/protocol";
-
-/** About one for each pixel. More requests than this share columns. */
-export const MOST_COLUMNS = 800;
 
 /** Marks of one kind that are closer together than this share of the chart are drawn once. */
 const MARK_GAP = 1 / 150;
@@ -13,25 +9,14 @@ export interface ChartShapes {
   /** The tokens at the top of the chart. */
   top: number;
   /** Paths in a box of 1 by 1, to be drawn in order: each is the whole stack up to its category. */
-  areas: { key: BreakdownKey; path: string }[];
+  areas: { key: TimelineLayer; label: string; path: string }[];
   ticks: number[];
   /** Null where it would flatten the session, which is still far below it. */
   compactionLine: number | null;
   marks: TimelineMark[];
 }
 
-export const totalOf = (sizes: readonly number[]) => sumOf(sizes, Number);
-
-/** A column stands for its largest request, so that no peak is lost. */
-function columnsOf(sizes: TimelineChart["sizes"]): number[][] {
-  const count = Math.min(sizes.length, MOST_COLUMNS);
-  const firstIn = (column: number) => Math.floor((column * sizes.length) / count);
-  return Array.from({ length: count }, (_, column) =>
-    sizes
-      .slice(firstIn(column), firstIn(column + 1))
-      .reduce((most, each) => (totalOf(each) > totalOf(most) ? each : most)),
-  );
-}
+const totalOf = (sizes: readonly number[]) => sumOf(sizes, Number);
 
 function ticksUpTo(top: number): number[] {
   const power = 10 ** Math.floor(Math.log10(top / 5));
@@ -48,24 +33,23 @@ function spacedMarks(marks: readonly TimelineMark[], requests: number): Timeline
   });
 }
 
-export function chartShapes({ sizes, marks, compactsAt }: TimelineChart): ChartShapes {
-  const columns = columnsOf(sizes);
+export function chartShapes({ requests, columns, marks, compactsAt }: TimelineChart): ChartShapes {
   const peak = Math.max(100, ...columns.map(totalOf));
   const compactionLine = compactsAt !== null && compactsAt < peak * 3 ? compactsAt : null;
   const top = Math.max(peak, compactionLine ?? 0) * 1.1;
-  const areas = BREAKDOWN_KEYS.flatMap((key, layer) => {
+  const areas = TIMELINE_LAYERS.flatMap(({ key, label }, layer) => {
     if (!columns.some((column) => column[layer])) return [];
     const steps = columns.map((column, index) => {
       const height = totalOf(column.slice(0, layer + 1)) / top;
       return `V${(1 - height).toFixed(4)}H${((index + 1) / columns.length).toFixed(5)}`;
     });
-    return { key, path: `M0 1${steps.join("")}V1Z` };
+    return { key, label, path: `M0 1${steps.join("")}V1Z` };
   });
   return {
     top,
     areas: areas.reverse(),
     ticks: ticksUpTo(top),
     compactionLine,
-    marks: spacedMarks(marks, sizes.length),
+    marks: spacedMarks(marks, requests),
   };
 }

@@ -1,10 +1,11 @@
-import { BREAKDOWN_LABELS, formatExactTokens, formatRoundTokens, formatTokens } from "@brimful/core";
-import type { TimelineChart } from "@brimful/core/answers";
+import { formatExactTokens, formatRoundTokens, formatTokens } from "@brimful/core";
+import type { TimelineChart, TimelineLayer } from "@brimful/core/answers";
 import type { TimelineMark } from "@brimful/core/timeline";
 import { type KeyboardEvent, type MouseEvent, memo, useMemo } from "react";
-import { segmentBackground } from "../meter/segments.ts";
-import { type ChartShapes, chartShapes, totalOf } from "./chart-shapes.ts";
+import { type ChartShapes, chartShapes } from "./chart-shapes.ts";
 import { describeMark, MARK_KINDS, MarkIcon } from "./marks.tsx";
+
+const colourOf = (layer: TimelineLayer) => `var(--category-${layer === "conversation" ? "messages" : layer})`;
 
 const percent = (share: number) => `${share * 100}%`;
 
@@ -20,7 +21,7 @@ const Drawing = memo(function Drawing({ shapes, count }: { shapes: ChartShapes; 
       ))}
       <svg className="chart-areas" viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
         {areas.map(({ key, path }) => (
-          <path key={key} d={path} fill={segmentBackground(key)} />
+          <path key={key} d={path} fill={colourOf(key)} />
         ))}
       </svg>
       {compactionLine !== null && (
@@ -46,10 +47,10 @@ function ChartKey({ shapes, compactsAt }: { shapes: ChartShapes; compactsAt: num
   const kinds = Object.keys(MARK_KINDS) as TimelineMark["type"][];
   return (
     <ul className="chart-key muted small" aria-label="Key">
-      {shapes.areas.toReversed().map(({ key }) => (
+      {shapes.areas.toReversed().map(({ key, label }) => (
         <li key={key}>
-          <span className="legend-swatch" style={{ background: segmentBackground(key) }} />
-          {BREAKDOWN_LABELS[key]}
+          <span className="legend-swatch" style={{ background: colourOf(key) }} />
+          {label}
         </li>
       ))}
       {kinds
@@ -71,18 +72,20 @@ interface Props {
   chart: TimelineChart;
   /** The request that the cursor is on, whether or not it is drawn. */
   current: number;
+  /** Its size, once that is known. */
+  tokens: number | null;
   isPointing: boolean;
   selected: number | null;
   onPoint: (request: number | null) => void;
   onSelect: (request: number | null) => void;
 }
 
-export function Chart({ chart, current, isPointing, selected, onPoint, onSelect }: Props) {
+export function Chart({ chart, current, tokens, isPointing, selected, onPoint, onSelect }: Props) {
   const shapes = useMemo(() => chartShapes(chart), [chart]);
-  const count = chart.sizes.length;
+  const count = chart.requests;
   const within = (request: number) => Math.max(1, Math.min(count, request));
   const band = (request: number) => ({ left: percent((request - 1) / count), width: percent(1 / count) });
-  const tokens = totalOf(chart.sizes[current - 1] ?? []);
+  const size = tokens === null ? [] : [`${formatTokens(tokens)} tokens`];
   const events = chart.marks.filter(({ request }) => request === current).map(describeMark);
 
   function requestUnder({ clientX, clientY, currentTarget }: MouseEvent): number {
@@ -123,12 +126,13 @@ export function Chart({ chart, current, isPointing, selected, onPoint, onSelect 
         aria-valuemin={1}
         aria-valuemax={count}
         aria-valuenow={current}
-        aria-valuetext={[`Request ${current}, ${formatTokens(tokens)} tokens`, ...events].join(". ")}
+        aria-valuetext={[`Request ${current}`, ...size, ...events].join(". ")}
         onPointerMove={(event) => onPoint(requestUnder(event))}
         onPointerLeave={() => onPoint(null)}
         onClick={(event) => onSelect(requestUnder(event))}
         onKeyDown={handleKey}
-        onFocus={() => onPoint(current)}
+        // A click focuses it too, before `current` has caught up with the pointer.
+        onFocus={({ target }) => target.matches(":focus-visible") && onPoint(current)}
         onBlur={() => onPoint(null)}
       >
         <Drawing shapes={shapes} count={count} />

@@ -1,8 +1,7 @@
 import { counted, formatExactTokens, formatTokens } from "@brimful/core";
 import type { TimelineChart } from "@brimful/core/answers";
-import { ask } from "../connection/connection-store.ts";
+import type { TimelinePoint } from "@brimful/core/timeline";
 import { showContext } from "../navigation/navigation-store.ts";
-import { useSessionAnswer } from "../session/use-session-answer.ts";
 import { describeItem, ItemLines, LinkLine } from "../theme/item-line.tsx";
 import { describeMark, MarkIcon } from "./marks.tsx";
 
@@ -24,11 +23,7 @@ interface Props {
   chart: TimelineChart;
 }
 
-export function AddedByRequest({ sessionId, chart, request }: Props & { request: number }) {
-  const { value } = useSessionAnswer(sessionId, String(request), () =>
-    ask("_brimful/request", { sessionId, request }),
-  );
-  const point = value?.point;
+export function AddedByRequest({ sessionId, chart, point }: Props & { point: TimelinePoint | null }) {
   if (!point) return <div className="card" />;
   const { tokens, turn, at, growth, added, addedItems } = point;
   const facts = [`${formatExactTokens(tokens)} tokens`, `turn ${turn}`, ...formatTime(at)];

@@ -1,49 +1,70 @@
-import { counted, plainText } from "@brimful/core";
+import { counted, formatTokens, plainText } from "@brimful/core";
 import type { TimelineChart } from "@brimful/core/answers";
 import { describeForecast } from "@brimful/core/timeline";
 import { ChartArea } from "lucide-react";
 import { useState } from "react";
 import { ask } from "../connection/connection-store.ts";
+import { useAnswer } from "../connection/use-answer.ts";
 import { ViewTitle } from "../context/view-title.tsx";
 import { showRequest, useNavigation } from "../navigation/navigation-store.ts";
 import { useSessionAnswer } from "../session/use-session-answer.ts";
 import { Notice, Placeholder } from "../theme/message.tsx";
+import { useUsageSources } from "../usage/use-context-usage.ts";
 import { BreakdownThen } from "./breakdown-then.tsx";
 import { Chart } from "./chart.tsx";
 import { AddedByRequest, LargestSteps } from "./request-cards.tsx";
 import "./timeline.css";
 
+/** A point comes from the timeline that the chart was made of, so it is asked for again when that changes. */
+function usePoint(sessionId: string, { requests, columns }: TimelineChart, request: number | null) {
+  const version = request && `${request} ${requests} ${columns.at(-1)}`;
+  return (
+    useAnswer(() => ask("_brimful/request", { sessionId, request: request ?? 1 }), version).value?.point ??
+    null
+  );
+}
+
 function Timeline({ sessionId, chart }: { sessionId: string; chart: TimelineChart }) {
-  const { sizes, forecast, compactsAt, windowTokens } = chart;
+  const { requests, forecast, compactsAt, windowTokens } = chart;
   const chosen = useNavigation((state) => state.request);
   const [pointed, setPointed] = useState<number | null>(null);
   // A rewind takes requests away.
-  const selected = chosen !== null && chosen <= sizes.length ? chosen : null;
-  const current = Math.min(pointed ?? selected ?? sizes.length, sizes.length);
+  const selected = chosen !== null && chosen <= requests ? chosen : null;
+  const current = Math.min(pointed ?? selected ?? requests, requests);
+  const point = usePoint(sessionId, chart, current);
+  const selectedPoint = usePoint(sessionId, chart, selected);
   const left = describeForecast(forecast);
-  const facts =
-    left === null ? [] : [`${left} until ${compactsAt === null ? "the window is full" : "compaction"}`];
+  const { basis, forecastTokens = 0 } = useUsageSources(sessionId);
+  const facts = [
+    ...(forecastTokens > 0 && basis === "reported"
+      ? [`~${formatTokens(forecastTokens)} added since the last`]
+      : []),
+    ...(left === null ? [] : [`${left} until ${compactsAt === null ? "the window is full" : "compaction"}`]),
+  ];
   return (
     <div className="scroller timeline">
-      <ViewTitle title={counted(sizes.length, "request")} facts={facts} />
+      <ViewTitle title={counted(requests, "request")} facts={facts} />
       <Chart
         chart={chart}
         current={current}
+        tokens={point?.request === current ? point.tokens : null}
         isPointing={pointed !== null}
         selected={selected}
         onPoint={setPointed}
         onSelect={showRequest}
       />
       <div className="timeline-cards">
-        <AddedByRequest sessionId={sessionId} chart={chart} request={current} />
+        <AddedByRequest sessionId={sessionId} chart={chart} point={point} />
         {selected === null ? (
           <LargestSteps sessionId={sessionId} chart={chart} />
         ) : (
-          <BreakdownThen
-            sessionId={sessionId}
-            request={selected}
-            version={`${sizes[selected - 1]} ${windowTokens}`}
-          />
+          selectedPoint && (
+            <BreakdownThen
+              sessionId={sessionId}
+              request={selectedPoint.request}
+              version={`${selectedPoint.at} ${windowTokens}`}
+            />
+          )
         )}
       </div>
     </div>
@@ -55,7 +76,7 @@ export function TimelineTab({ sessionId }: { sessionId: string }) {
     ask("_brimful/timeline", { sessionId }),
   );
   if (!chart) return failure && <Notice tone="warning">This cannot be shown: {plainText(failure)}</Notice>;
-  if (chart.sizes.length > 0) return <Timeline sessionId={sessionId} chart={chart} />;
+  if (chart.requests > 0) return <Timeline sessionId={sessionId} chart={chart} />;
   return (
     <Placeholder icon={ChartArea} title="No request has been recorded yet">
       <p>Each one appears here with what it added.</p>
