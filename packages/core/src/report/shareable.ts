@@ -5,11 +5,25 @@ export function abbreviateHome(text: string, home: string): string {
   const names = home.replace(/[\\/]+$/, "").split(/[\\/]/);
   if (names.length < 2) return text;
   const pattern = names.map((name) => name.replace(/[.*+?^${}()|[\]]/g, "\\$&")).join("[\\\\/]");
-  return text.replace(new RegExp(`(?<![\\w.-])${pattern}(?![\\w.-])`, "g"), "~");
+  const flags = /^[a-z]:/i.test(home) ? "gi" : "g";
+  return text.replace(new RegExp(`(?<![\\w.-])${pattern}(?![\\w.-])`, flags), "~");
 }
 
 /** A transcript may come from another machine, whose home directory is then known only by its shape. */
-const ANY_HOME = /(?<![\w.~-])(?:\/home|\/Users|[A-Za-z]:[\\/]Users)[\\/][^\\/\s]+/g;
+const ANY_HOME = /(?<![\w.~-])(?:\/home|(?:(?:\/mnt)?\/[a-z])?\/Users|[A-Za-z]:[\\/][Uu]sers)[\\/][^\\/\s]+/g;
+const ANY_HOME_SLUG = /(?<=[\\/])(?:-home|(?:[A-Za-z]-)?-Users)-\w+/g;
+
+/** Claude Code names a project's memory and scratch folders after its path, as in `-home-ada-shop`. */
+function withoutHome(text: string, home: string): string {
+  const homes = [home, ...(text.match(ANY_HOME) ?? [])];
+  const slugs = homes.map((each) => each.replace(/[\\/]+$/, "").replace(/[^A-Za-z\d]/g, "-")).filter(Boolean);
+  const paths = abbreviateHome(text, home).replace(ANY_HOME, "~");
+  const hidden = slugs.reduce(
+    (rest, slug) => rest.replace(new RegExp(String.raw`(?<=[\\/])${slug}(?![A-Za-z\d])`, "gi"), "~"),
+    paths,
+  );
+  return hidden.replace(ANY_HOME_SLUG, "~");
+}
 
 function numbered(parent: Row): Row {
   if (!parent.children) return parent;
@@ -24,12 +38,12 @@ function numbered(parent: Row): Row {
 /** The only fields in which an analysis holds a command, a message or a part of one. */
 const PRIVATE_FIELDS = new Set(["excerpt", "text"]);
 
-function scrubbed(value: unknown, hideHome: (text: string) => string): unknown {
-  if (typeof value === "string") return /[\\/]/.test(value) ? hideHome(value) : value;
+function scrubbed(value: unknown, home: string): unknown {
+  if (typeof value === "string") return /[\\/]/.test(value) ? withoutHome(value, home) : value;
   if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map((each) => scrubbed(each, hideHome));
+  if (Array.isArray(value)) return value.map((each) => scrubbed(each, home));
   const fields = Object.entries(value).filter(([name]) => !PRIVATE_FIELDS.has(name));
-  return Object.fromEntries(fields.map(([name, field]) => [name, scrubbed(field, hideHome)]));
+  return Object.fromEntries(fields.map(([name, field]) => [name, scrubbed(field, home)]));
 }
 
 const isReport = (value: object): value is ContextReport => "groups" in value;
@@ -38,6 +52,5 @@ const isReport = (value: object): value is ContextReport => "groups" in value;
 export function shareable<Data extends object>(data: Data, home = ""): Data {
   const groups =
     isReport(data) && data.groups.map((row) => (row.id === "conversation" ? numbered(row) : row));
-  const hideHome = (text: string) => abbreviateHome(text, home).replace(ANY_HOME, "~");
-  return scrubbed(groups ? { ...data, groups } : data, hideHome) as Data;
+  return scrubbed(groups ? { ...data, groups } : data, home) as Data;
 }
