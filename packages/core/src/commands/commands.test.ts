@@ -182,3 +182,26 @@ test.each([
 ])("%s says what the agent did not record", (typed, note) => {
   expect(text(typed, unrecorded())).toContain(note);
 });
+
+describe("a narrow terminal", () => {
+  const shown = (typed: string, source: ContextSource, width: number) =>
+    viewLines(
+      contextView(parseContextCommand(typed), source),
+      { width, hasColour: false },
+      "brimful context",
+    ).join("\n");
+
+  test.each([40, 80])("of %i columns has all of the help", (width) => {
+    const help = shown("help", recorded(), width);
+    expect(help.replace(/\s+/g, " ")).toContain("the report as JSON that is safe to share");
+    expect(help).not.toContain("…");
+  });
+
+  test("keeps a receipt's size after the compaction", () => {
+    const session = new PiBuilder()
+      .user("Hello")
+      .assistant({ input: 9000, text: "Hi" })
+      .compaction("Summary");
+    expect(shown("compactions", sourceOf(session), 40)).toMatch(/Before +Dropped +After/);
+  });
+});

@@ -55,7 +55,7 @@ function analysis(
 /** Parsing, completion and help all come from this table. */
 export const SUBCOMMANDS: readonly Subcommand[] = [
   { words: "", description: "what fills the context, and what is free", view: summaryView },
-  { words: "all", description: "every skill, rules file, tool and conversation entry", view: allView },
+  { words: "all", description: "every skill, rules file, tool and message", view: allView },
   { words: "prompt", description: "the system prompt's size", view: (source) => promptView(source, false) },
   {
     words: "prompt full",

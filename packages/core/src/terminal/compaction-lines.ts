@@ -8,6 +8,14 @@ import { tableLines, wrapText } from "./table.ts";
 
 const MOST = { messages: 8, reattached: 5 };
 
+const FIGURES = [
+  { field: "before", title: "Before", leastWidth: 0 },
+  { field: "dropped", title: "Dropped", leastWidth: 0 },
+  { field: "kept", title: "Kept", leastWidth: 50 },
+  { field: "reattached", title: "Re-attached", leastWidth: 64 },
+  { field: "after", title: "After", leastWidth: 0 },
+] as const;
+
 function listLines<Each extends ItemSummary>(
   items: Each[],
   most: number,
@@ -49,11 +57,12 @@ function summaryLines({ summary }: Receipt, isFull: boolean, terminal: Terminal)
 }
 
 function rowLines({ rows }: Receipt, terminal: Terminal): string[] {
-  const header = ["", "Before", "Dropped", "Kept", "Re-attached", "After"];
-  const cells = rows.map(({ label, before, dropped, kept, reattached, after }) => [
-    label,
-    ...[before, dropped, kept, reattached, after].map((tokens) =>
-      tokens === 0 ? styled("·", "dim", terminal) : formatTokens(tokens),
+  const figures = FIGURES.filter(({ leastWidth }) => terminal.width >= leastWidth);
+  const header = ["", ...figures.map(({ title }) => title)];
+  const cells = rows.map((row) => [
+    row.label,
+    ...figures.map(({ field }) =>
+      row[field] === 0 ? styled("·", "dim", terminal) : formatTokens(row[field]),
     ),
   ]);
   const columns = header.map((_, at) => (at === 0 ? { shrinks: true } : { isRight: true }));

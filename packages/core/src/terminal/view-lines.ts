@@ -90,14 +90,29 @@ function toolsLines({ tools, unrecorded }: ToolsView, terminal: Terminal) {
   );
 }
 
-function helpLines({ problem, usage, warning }: HelpView, terminal: Terminal, command: string) {
-  const cells = usage.map(({ words, description }) => [
-    styled(`${command} ${words}`, "bold", terminal),
-    description,
+/** Where a description would be cut beside its command, each goes below instead. */
+function usageLines(usage: HelpView["usage"], terminal: Terminal, command: string): string[] {
+  const nameOf = (words: string) => styled(`${command} ${words}`, "bold", terminal);
+  const longest = (texts: string[]) => Math.max(...texts.map((text) => text.length));
+  const needed =
+    longest(usage.map(({ words }) => `${command} ${words}  `)) +
+    longest(usage.map(({ description }) => description));
+  if (needed <= terminal.width)
+    return tableLines(
+      usage.map(({ words, description }) => [nameOf(words), description]),
+      [{}, {}],
+      terminal.width,
+    );
+  return usage.flatMap(({ words, description }) => [
+    ...tableLines([[nameOf(words)]], [{}], terminal.width),
+    ...wrapText(description, terminal.width - 2).map((line) => `  ${line}`),
   ]);
+}
+
+function helpLines({ problem, usage, warning }: HelpView, terminal: Terminal, command: string) {
   return spaced(
     problem === null ? [] : wrapText(problem, terminal.width).map((line) => paint(line, "red", terminal)),
-    tableLines(cells, [{}, { shrinks: true }], terminal.width),
+    usageLines(usage, terminal, command),
     wrapText(warning, terminal.width),
   );
 }
