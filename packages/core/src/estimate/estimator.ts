@@ -44,6 +44,7 @@ export function createEstimator(weights: Weights) {
     Float64Array.from(FEATURES, (feature) => weights[family].features[feature]),
   ) as [Float64Array, Float64Array, Float64Array];
   const [own, heading] = [countFeatures(""), countFeatures("")];
+  let headingText = "";
 
   function sizeBy(vector: Float64Array, among: number): number {
     let sum = 0;
@@ -56,7 +57,10 @@ export function createEstimator(weights: Weights) {
   /** The block's text in every family, since the model that will receive it may not be known yet. */
   return function estimateText({ text, shared }: Pick<Block, "text" | "shared">): Sizes {
     countFeatures(text ?? "", own);
-    if (shared) countFeatures(shared.text, heading);
+    if (shared && shared.text !== headingText) {
+      headingText = shared.text;
+      countFeatures(headingText, heading);
+    }
     const among = shared?.among ?? Number.POSITIVE_INFINITY;
     return { claude: sizeBy(claude, among), claude47: sizeBy(claude47, among), gpt: sizeBy(gpt, among) };
   };

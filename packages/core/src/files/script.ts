@@ -29,7 +29,7 @@ function propertyOf(name: string, call: string, script: string): string | null |
 
 /** A patch is mostly put in a constant first, so every string in the script is looked at. */
 function patchWrites(script: string, place: Place): Action[] {
-  const strings = script.match(new RegExp(STRING, "g")) ?? [];
+  const strings = script.match(new RegExp(String.raw`(?<!\\)(?:${STRING})`, "g")) ?? [];
   const patches = strings.filter((literal) => literal.includes("*** Begin Patch")).map(unquote);
   return writesTo(patches.flatMap(patchedPaths).map((path) => resolvePath(path, place)));
 }

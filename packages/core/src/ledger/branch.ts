@@ -2,6 +2,17 @@ import type { Change } from "./item.ts";
 
 const NONE = -1;
 
+/** The index of the last entry that passes, where all that do come first. */
+function lastWhere<Entry>(entries: readonly Entry[], passes: (entry: Entry) => boolean): number {
+  let [low, high] = [0, entries.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (passes(entries[middle] as Entry)) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
 /**
  * The active branch of a transcript's tree. Abandoned branches are kept, as agents return to them. A
  * stretch of changes without a rewind is stored as one run, so that a long transcript costs little.
@@ -31,7 +42,7 @@ export class Branch {
     let run = this.#runs.length - 1;
     for (let index = tip; index !== NONE; ) {
       this.changes.push(this.#all[index] as Change);
-      while ((this.#runs[run]?.first ?? 0) > index) run--;
+      if ((this.#runs[run]?.first ?? 0) > index) run = lastWhere(this.#runs, ({ first }) => first <= index);
       index = this.#runs[run]?.first === index ? (this.#runs[run]?.after ?? NONE) : index - 1;
     }
     this.changes.reverse();
@@ -40,8 +51,8 @@ export class Branch {
 
   /** The index of the branch's last change as it was after that record. */
   #tipAfter(record: number): number {
-    const last = this.#records.findLastIndex((at) => at <= record);
-    const run = this.#runs.findLast((each) => each.record <= record);
+    const last = lastWhere(this.#records, (at) => at <= record);
+    const run = this.#runs[lastWhere(this.#runs, (each) => each.record <= record)];
     return run && last < run.first ? run.after : last;
   }
 }

@@ -218,8 +218,8 @@ export class Tally {
     const left = reported - this.holdings.total - claimedTokens(claims);
     const noise = slackOf(claims, this.breaks.removedTokens) / 2;
     if (!isTurn && left >= -2 * noise) return claims;
-    const present = [...this.holdings.filter((item) => item.category === "thinking"), ...claims];
-    const droppable = sumOf(present, ({ item, tokens }) => (isThinkingBefore(item, before) ? tokens : 0));
+    const claimed = sumOf(claims, ({ item, tokens }) => (isThinkingBefore(item, before) ? tokens : 0));
+    const droppable = this.holdings.totals.thinking + claimed;
     const misfit = Math.abs(left + droppable);
     let drops = isTurn && this.calibration.dropVotes > 0;
     if (droppable > noise) {

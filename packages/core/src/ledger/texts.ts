@@ -4,6 +4,14 @@ import type { Item } from "./item.ts";
 
 type Text = Pick<Block, "text" | "shared">;
 
+/** About a whole window of text. Tokenizing all of a longer one would hold up every other session. */
+const SAMPLE_CHARACTERS = 1_000_000;
+
+function countSampled(text: string, tokenizer: Tokenizer): number {
+  if (text.length <= SAMPLE_CHARACTERS) return tokenizer(text);
+  return (tokenizer(text.slice(0, SAMPLE_CHARACTERS)) * text.length) / SAMPLE_CHARACTERS;
+}
+
 /**
  * Holds items' texts until a real tokenizer needs them. Most of a long transcript has been compacted
  * away by the time it is read to its end, and is then never tokenized.
@@ -11,6 +19,8 @@ type Text = Pick<Block, "text" | "shared">;
 export class Texts {
   tokenizer: Tokenizer | null = null;
   #asked = 0;
+  /** A list's entries come one after another, so their heading is counted once. */
+  #heading = { text: "", tokens: 0 };
   readonly #uncounted = new Map<Item, Text>();
   readonly #counted = new Map<Item, number>();
 
@@ -31,10 +41,18 @@ export class Texts {
     this.#asked++;
     const text = this.#uncounted.get(item);
     if (text && this.tokenizer) {
-      this.#counted.set(item, measureText(text, this.tokenizer));
+      this.#counted.set(item, this.#count(text, this.tokenizer));
       this.#uncounted.delete(item);
     }
     return this.#counted.get(item) ?? null;
+  }
+
+  #count(block: Text, tokenizer: Tokenizer): number {
+    return measureText(block, (text) => {
+      if (text !== block.shared?.text) return countSampled(text, tokenizer);
+      if (text !== this.#heading.text) this.#heading = { text, tokens: countSampled(text, tokenizer) };
+      return this.#heading.tokens;
+    });
   }
 
   /** Does the work, and says whether it asked for any count. */
