@@ -28,6 +28,8 @@ export interface AgentFormat {
   createReader(emit: Emit): Reader;
   /** The blocks in a record, whatever came before it, so that a body can be read from its line alone. */
   blocksOf(record: JsonObject): Block[];
+  /** Text that marks the kinds of line whose latest the reader needs, if it is to start within a turn. */
+  turnMarks?: readonly string[];
   baseOf?(firstRecord: JsonObject): HistoryBase | null;
   /** From the agent's settings and defaults. */
   limitHints(facts: SessionFacts, env: Environment): LimitHints;

@@ -16,6 +16,14 @@ describe("the window", () => {
     expect((await reportOf(session)).window).toEqual({ tokens: 1_000_000, source: "observed" });
   });
 
+  test("is not shown as 200K where the file begins with a compaction from far above that", async () => {
+    const session = new ClaudeBuilder().compaction("Summary", { trigger: "auto", preTokens: 960_000 });
+    expect(await reportOf(at(30_000, session))).toMatchObject({
+      window: { tokens: 1_000_000 },
+      reserveTokens: 40_000,
+    });
+  });
+
   test("starts afresh with another model", async () => {
     const session = at(250_000)
       .compaction("Summary")
@@ -79,6 +87,15 @@ describe("the reserve", () => {
     const after = (trigger) => reportOf(at(140_000).compaction("Summary", { trigger, preTokens: 141_000 }));
     expect(await after("auto")).toMatchObject({ reserveTokens: 59_000, reserveSource: "observed" });
     expect(await after("manual")).toMatchObject({ reserveTokens: 33_000, reserveSource: "assumed" });
+  });
+
+  test.each([
+    ["a much larger request", { input: 300_000 }],
+    ["another model", { input: 30_000, model: "claude-haiku-4-5" }],
+  ])("that a compaction showed is forgotten after %s", async (_name, reply) => {
+    const session = at(140_000).compaction("Summary", { trigger: "auto", preTokens: 141_000 });
+    const report = await reportOf(session.assistant({ ...reply, text: "Ok" }));
+    expect(report).toMatchObject({ reserveTokens: 33_000, reserveSource: "assumed" });
   });
 
   test.each([

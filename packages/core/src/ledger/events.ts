@@ -65,6 +65,8 @@ export interface Selection {
   keys?: readonly string[];
   records?: readonly number[];
   fromRecord?: number;
+  /** An item with this key is never picked. */
+  exceptKey?: string;
 }
 
 /** What a transcript says of its session. The latest statement stands. */
@@ -106,5 +108,7 @@ export type LedgerEvent =
   | { type: "rewind"; toRecord: number }
   /** The conversation goes on from history that was not read. */
   | { type: "gap" }
+  /** A record's parent was not read. Where records were skipped, that may be a rewind to one of them. */
+  | { type: "unknownParent" }
   | { type: "facts"; facts: Partial<SessionFacts> }
   | { type: "unknownRecord" };

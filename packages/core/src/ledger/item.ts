@@ -37,5 +37,7 @@ export function selects(selection: Selection): (item: Item) => boolean {
   const keys = new Set(selection.keys);
   const records = new Set(selection.records);
   const from = selection.fromRecord ?? Number.POSITIVE_INFINITY;
-  return (item) => item.record >= from || records.has(item.record) || keys.has(item.key as string);
+  const { exceptKey = null } = selection;
+  return ({ record, key }) =>
+    key !== exceptKey && (record >= from || records.has(record) || keys.has(key as string));
 }

@@ -43,6 +43,9 @@ const NO_FACTS: SessionFacts = {
   isWorking: false,
 };
 
+/** An agent compacts at sizes that differ by up to about this factor, as steps differ in size. */
+const COMPACTION_SPREAD = 1.1;
+
 /** Folds a reader's events into the items now in context. Opening a file and following it are the same. */
 export class Ledger {
   readonly facts = { ...NO_FACTS };
@@ -52,6 +55,8 @@ export class Ledger {
   readonly responses: Response[] = [];
   /** How many responses in the conversation have had their usage reported, on every branch. */
   reportedRequests = 0;
+  /** How many of those came since the last gap or unknown parent, and so surely lead up to the leaf. */
+  connectedRequests = 0;
 
   readonly #weights: Weights;
   readonly #estimateText: ReturnType<typeof createEstimator>;
@@ -101,7 +106,6 @@ export class Ledger {
         this.#latest = response;
         this.#branch.append({ type: "response", response }, record);
         this.#openingItems ??= this.items.length;
-
         break;
       }
       case "sideRequest":
@@ -125,12 +129,15 @@ export class Ledger {
       case "facts":
         Object.assign(this.facts, event.facts);
         if (event.facts.model) this.#hasGpt ||= familyOf(event.facts.model) === "gpt";
-
         break;
       case "unknownRecord":
         this.#unknownRecords++;
         break;
+      case "unknownParent":
+        this.connectedRequests = 0;
+        break;
       default:
+        if (event.type === "gap") this.connectedRequests = 0;
         this.#branch.append(event, record);
     }
   }
@@ -248,10 +255,22 @@ export class Ledger {
     if (response === this.#folded?.response && response.usage?.inputTokens !== usage.inputTokens) {
       this.#folded = null;
     }
-    if (response.usage === null) this.reportedRequests++;
+    if (response.usage === null) {
+      this.reportedRequests++;
+      this.connectedRequests++;
+    }
+    if (this.#outdatesCompaction(response.model, usage.inputTokens)) this.facts.autoCompactedAt = null;
     response.usage = usage;
     response.endedAt = endedAt;
     if (response.model !== this.#reportedModel) this.#noteModel(response.model);
+  }
+
+  /** Where the agent last compacted says nothing of another model, or of a window that has since grown. */
+  #outdatesCompaction(model: string | null, inputTokens: number): boolean {
+    const { autoCompactedAt } = this.facts;
+    if (autoCompactedAt === null) return false;
+    const isSwitch = this.#reportedModel !== undefined && model !== this.#reportedModel;
+    return isSwitch || inputTokens > autoCompactedAt * COMPACTION_SPREAD;
   }
 
   /** Only the first request can show that a model is not what its name says. */

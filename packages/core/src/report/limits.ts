@@ -23,6 +23,9 @@ export interface LimitHints {
 /** The window that most models have, so that a larger request proves a larger one. */
 const COMMON_WINDOW = 200_000;
 
+/** One large step can take a session this many times past its window before the agent compacts it. */
+const OVERSHOOT = 1.5;
+
 type Observations = Pick<Snapshot, "facts" | "peakTokens">;
 
 function resolveWindow({ facts, peakTokens }: Observations, hints: LimitHints): Limits["window"] {
@@ -30,7 +33,11 @@ function resolveWindow({ facts, peakTokens }: Observations, hints: LimitHints): 
   const stated = hints.agentWindow ?? facts.window;
   if (stated) return { tokens: stated, source: "agent" };
   // An automatic compaction shows what the session runs at, whatever the default is.
-  const least = Math.max(peakTokens, facts.autoCompactedAt === null ? hints.defaultWindow : 0);
+  const { autoCompactedAt } = facts;
+  const least = Math.max(
+    peakTokens,
+    autoCompactedAt === null ? hints.defaultWindow : autoCompactedAt / OVERSHOOT,
+  );
   const tokens = hints.usualWindows.find((window) => window >= least) ?? null;
   const isProven = tokens !== null && peakTokens > Math.max(COMMON_WINDOW, hints.usualWindows[0] ?? 0);
   return { tokens, source: isProven ? "observed" : "assumed" };

@@ -118,6 +118,11 @@ describe("the tree", () => {
     expect(tokensOf(report, "conversation.unattributed")).toBeGreaterThan(100_000);
   });
 
+  test("a session that an agent with recorded shapes resumes is not charged its start-up cost twice", async () => {
+    const report = await reportOf(started().user("Again").shape(prose(8000), []));
+    expect(report.usedTokens).toBeLessThan(20_100);
+  });
+
   test("a subagent's usage never moves its parent's meter", async () => {
     const session = started();
     const before = await reportOf(session);
@@ -153,6 +158,16 @@ describe("compaction", () => {
     expect(report).toMatchObject({ reportedInputTokens: null, session: { compactions: 1, requests: 3 } });
     expect(report.usedTokens).toBeGreaterThan(20_700);
     expect(report.usedTokens).toBeLessThan(21_100);
+  });
+
+  test("going on from a line that the compaction kept does not undo it", async () => {
+    const session = long();
+    const kept = session.leaf;
+    session.compaction(prose(800), { preservedMessages: { uuids: [kept] } }).leaf = kept;
+    const report = await reportOf(session.user("Resumed"));
+    expect(report.session.compactions).toBe(1);
+    expect(tokensOf(report, "conversation.compactionSummaries")).toBeGreaterThan(700);
+    expect(report.usedTokens).toBeLessThan(23_000);
   });
 
   test.each([

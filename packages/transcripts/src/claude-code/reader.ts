@@ -43,6 +43,9 @@ class ClaudeReader {
   #lastTime: unknown;
   #branch: unknown;
   #hasCustomTitle = false;
+  #sessionId: unknown;
+  /** What the latest compaction kept, until its summary is read. */
+  #keptRecords: number[] = [];
 
   constructor(private readonly emit: Emit) {
     this.#shapes = new Shapes(emit);
@@ -96,6 +99,7 @@ class ClaudeReader {
     // A compaction whose logical parent is missing still follows on from what came before it.
     const parent =
       stringOf(record.parentUuid) ?? (isBoundary ? (stringOf(record.logicalParentUuid) ?? "") : null);
+    if (parent !== null && this.#tree.recordOf(parent) === undefined) this.emit({ type: "unknownParent" });
     const isAssistant = record.type === "assistant";
     if (blocks.length === 0 && !isBoundary && !isAssistant) {
       this.#tree.pass(uuid, parent, index);
@@ -111,6 +115,7 @@ class ClaudeReader {
     const rewindTo = this.#tree.enter(uuid, parent, index, isResponse || isPrompt || isBoundary);
     if (rewindTo !== null) this.#rewind(rewindTo);
     if (isBoundary) this.#readBoundary(record);
+    if (record.isCompactSummary) this.#tree.adopt(this.#keptRecords.splice(0));
     if (isPrompt) this.emit({ type: "turn" });
     if (isResponse) this.#startResponse(record, id);
     emitItems(this.emit, blocks, index);
@@ -162,6 +167,7 @@ class ClaudeReader {
     if (kept.records?.length === 0 && head !== undefined && tail !== undefined) {
       kept.records = Array.from({ length: Math.max(0, tail - head + 1) }, (_, offset) => head + offset);
     }
+    this.#keptRecords = [...(kept.records ?? [])];
     this.emit({ type: "compaction", kept, at: timeOf(record.timestamp) });
     if (trigger === "auto") emitFacts(this.emit, { autoCompactedAt: countOf(preTokens) });
   }
@@ -169,6 +175,10 @@ class ClaudeReader {
   #readFacts(record: JsonObject, blocks: readonly Block[]): void {
     if (record.gitBranch !== this.#branch) emitFacts(this.emit, { gitBranch: stringOf(record.gitBranch) });
     this.#branch = record.gitBranch;
+    // A resumed session's file may begin with lines that carry the earlier session's id.
+    if (record.sessionId !== this.#sessionId && !this.#isSidechain)
+      emitFacts(this.emit, { id: stringOf(record.sessionId) });
+    this.#sessionId = record.sessionId;
     if (record.type === "assistant") {
       const stop = objectOf(record.message).stop_reason;
       this.#setWorking(stop ? stop === "tool_use" : blocks.at(-1)?.category !== "answers");

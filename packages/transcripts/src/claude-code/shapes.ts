@@ -12,6 +12,7 @@ export class Shapes {
   readonly #hashByRequest = new Map<unknown, unknown>();
   #latestHash: unknown;
   #applied: Shape | null = null;
+  #isUnrecorded = false;
   /** The text in context under each key; null where a rewind has made that uncertain. */
   readonly #texts = new Map<string, string | null>();
   /** Deferred tools that were loaded, and whose schemas are still only guessed. */
@@ -23,11 +24,14 @@ export class Shapes {
     if (!this.#byHash.has(hash)) this.#byHash.set(hash, { record, blocks });
   }
 
-  /** The first request's shape applies at once, so that the meter has it while the model answers. */
+  /**
+   * The first request's shape applies at once, so that the meter has it while the model answers. After a
+   * response without a recorded shape it waits, as that response's size already includes the start-up cost.
+   */
   request(id: unknown, hash: unknown): void {
     this.#hashByRequest.set(id, hash);
     this.#latestHash = hash;
-    if (this.#applied === null) this.respond(id);
+    if (this.#applied === null && !this.#isUnrecorded) this.respond(id);
   }
 
   load(key: string): void {
@@ -43,6 +47,7 @@ export class Shapes {
     const shape = this.#byHash.get(this.#hashByRequest.get(requestId) ?? this.#latestHash);
     if (shape && (shape !== this.#applied || this.#awaited.size > 0)) this.#apply(shape);
     this.#awaited.clear();
+    this.#isUnrecorded = shape === undefined;
   }
 
   #apply(shape: Shape): void {

@@ -34,6 +34,11 @@ export class LineTree {
     return rewindTo;
   }
 
+  /** Moves the lines that a compaction kept to its summary's stretch: going on from one does not undo it. */
+  adopt(records: readonly number[]): void {
+    for (const record of records) this.#stretches[record] = this.#current;
+  }
+
   #place(uuid: string, record: number, stretch: number): void {
     this.#records.set(uuid, record);
     while (this.#stretches.length <= record) this.#stretches.push(stretch);

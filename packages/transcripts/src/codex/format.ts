@@ -23,6 +23,7 @@ export const codex: AgentFormat = {
   recognises: (record) => RECORD_TYPES.has(record.type as string) && isObject(record.payload),
   createReader,
   blocksOf,
+  turnMarks: ['"type":"task_started"', '"type":"turn_context"'],
   baseOf(first) {
     const base = objectOf(objectOf(first.payload).history_base);
     const [id, end] = [stringOf(base.thread_id), countOf(base.end_ordinal_exclusive)];

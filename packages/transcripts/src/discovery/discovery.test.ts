@@ -110,3 +110,16 @@ test.each([true, false])(
     expect(times).toEqual([expect.any(Number), expect.any(Number), null]);
   },
 );
+
+test("a resumed session that begins with its parent's lines goes by its own id", () => {
+  const parent = new ClaudeBuilder({ id: "parent" }).user("Hello");
+  const resumed = new ClaudeBuilder({ id: "resumed" });
+  resumed.leaf = parent.leaf;
+  const files = findFiles(
+    homeWith({
+      ".claude/projects/p/parent.jsonl": parent.text(),
+      ".claude/projects/p/resumed.jsonl": parent.text() + said(resumed),
+    }),
+  );
+  expect(sessionsWithId(files, "resumed").map((path) => basename(path))).toEqual(["resumed.jsonl"]);
+});

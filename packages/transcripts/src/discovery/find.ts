@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import type { Environment } from "../agent-format.ts";
 import { tryStat } from "../file/follow.ts";
-import { peekHead } from "../file/peek.ts";
+import { peekHead, peekTranscript } from "../file/peek.ts";
 import { FORMATS } from "../formats.ts";
 import { type Transcript, TranscriptError } from "../transcript.ts";
 import { transcriptsUnder } from "./walk.ts";
@@ -64,7 +64,8 @@ export function sessionsWithId(files: readonly FoundFile[], id: string): string[
   for (const candidates of [named, files]) {
     const paths = new Map<string, string>();
     for (const { path } of candidates) {
-      const facts = asSession(path, peekHead)?.ledger.facts;
+      // A resumed session's own id may come only after the history that it copied.
+      const facts = asSession(path, candidates === named ? peekTranscript : peekHead)?.ledger.facts;
       const own = facts && (facts.id ?? basename(path, ".jsonl"));
       if (own === id) return [path];
       if (own?.startsWith(id) && !paths.has(own)) paths.set(own, path);

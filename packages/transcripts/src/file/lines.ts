@@ -7,6 +7,8 @@ export const LINE_LIMIT = 256 * 1024 * 1024;
 const CHUNK = 1024 * 1024;
 /** For when only the next line or two are wanted. */
 export const SMALL_CHUNK = 32 * 1024;
+/** How far back a line is looked for: nearby first, and never so far that a list of sessions is slow. */
+const SEARCH_SPANS = [SMALL_CHUNK, 8 * SMALL_CHUNK, 2 * CHUNK];
 const NEWLINE = 0x0a;
 const CLOSING_BRACE = 0x7d;
 
@@ -49,6 +51,19 @@ export function findLineEnd(fd: number, from: number, to: number, start = from):
     if (at !== -1) return position + at + 1;
   }
   return to;
+}
+
+/** Where the last line that holds the text starts. `from` must be the start of a line. */
+export function findLastLine(fd: number, text: string, from: number, to: number): number | null {
+  for (const span of SEARCH_SPANS) {
+    const start = Math.max(from, to - span);
+    const bytes = readBytes(fd, start, to - start);
+    const at = bytes.lastIndexOf(text);
+    const before = at === -1 ? -1 : bytes.lastIndexOf(NEWLINE, at);
+    if (before !== -1) return start + before + 1;
+    if (start === from) return at === -1 ? null : from;
+  }
+  return null;
 }
 
 /**

@@ -147,3 +147,35 @@ describe.each([ClaudeBuilder, CodexBuilder, PiBuilder])(
     });
   },
 );
+
+describe("a head and tail agree with the whole file", () => {
+  const peekedReport = (session) =>
+    buildReport(peekTranscript(fileWith(session.text()).path).state("a", NO_HOME));
+
+  test.each([ClaudeBuilder, PiBuilder])("after a rewind to before the tail, from %o", (Builder) => {
+    const session = turn(turn(new Builder(), 20_000), 21_000, prose(900));
+    const fork = session.leaf;
+    for (let step = 1; step <= 20; step++) turn(session, 21_000 + step * 1750, prose(1600));
+    session.leaf = fork;
+    expect(peekedReport(session.user("Another way")).reportedInputTokens).toBe(21_000);
+  });
+
+  test("on a model that Codex named only at the start of a long turn", () => {
+    const session = turn(new CodexBuilder(), 20_000);
+    session.user("Go").line("turn_context", { model: "gpt-5.5" });
+    for (let step = 1; step <= 40; step++) {
+      const calls = [{ id: `c${step}`, name: "shell", input: {} }];
+      session.assistant({ input: 20_000 + step * 1000, calls }).result(`c${step}`, prose(950));
+    }
+    expect(peekedReport(session).session.model).toBe("gpt-5.5");
+  });
+
+  test("that a compaction which the user asked Codex for says nothing of the reserve", () => {
+    const session = turn(new CodexBuilder(), 20_000).event("task_started");
+    session
+      .event("agent_message", { message: prose(30_000) })
+      .usage({ input: 20_100 })
+      .compaction("Summary");
+    expect(peekedReport(turn(turn(session, 9000), 9100)).reserveSource).toBe("assumed");
+  });
+});

@@ -19,6 +19,9 @@ import { systemBlocks } from "./system-blocks.ts";
 /** The sentence and tags that Pi puts around a summary. */
 const SUMMARY_WRAPPER_TOKENS = 22;
 
+/** Only the newest compaction's summary is sent, even where an older one lies among the kept entries. */
+export const SUMMARY_KEY = "summary";
+
 /** Pi does not send a reply that was aborted or failed back to the model. */
 export const isDiscarded = (message: JsonObject) =>
   message.stopReason === "aborted" || message.stopReason === "error";
@@ -95,7 +98,7 @@ export function blocksOf(entry: JsonObject): Block[] {
     case "custom_message":
       return [extensionBlock(entry)];
     case "compaction":
-      return [summaryOf(entry)];
+      return [{ ...summaryOf(entry), key: SUMMARY_KEY }];
     case "branch_summary":
       return [{ ...summaryOf(entry), label: "Summary of an abandoned branch" }];
     case "context_edit": {

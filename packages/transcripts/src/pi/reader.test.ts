@@ -93,3 +93,12 @@ test("an edit takes its target out of the context", async () => {
       .usedTokens,
   ).toBe(3005);
 });
+
+test("only the newest summary is sent, even where the kept entries reach back past the one before", async () => {
+  const session = started();
+  const firstKept = session.user("Kept").leaf;
+  session.compaction(prose(5000), firstKept).user("More").compaction(prose(200), firstKept);
+  const report = await reportOf(session);
+  expect(labels(report)).toContain("Kept");
+  expect(tokensOf(report, "conversation.compactionSummaries")).toBeLessThan(400);
+});

@@ -1,7 +1,7 @@
 import { labelOf, type Usage } from "@brimful/core";
 import { type Emit, emitFacts, emitItems, type Reader } from "../agent-format.ts";
 import { countOf, type JsonObject, objectOf, stringOf, timeOf } from "../json.ts";
-import { blocksOf, editKey, isDiscarded } from "./blocks.ts";
+import { blocksOf, editKey, isDiscarded, SUMMARY_KEY } from "./blocks.ts";
 import { patchedKeys } from "./system-blocks.ts";
 
 const WITHOUT_EFFECT = new Set(["custom", "custom_message", "branch_summary", "label", "usage"]);
@@ -32,7 +32,8 @@ export function createReader(emit: Emit): Reader {
   function follow(entry: JsonObject, index: number): void {
     if (typeof entry.id !== "string") return;
     const toRecord = entry.parentId === null ? -1 : records.get(entry.parentId);
-    if (entry.parentId !== leaf && toRecord !== undefined) emit({ type: "rewind", toRecord });
+    if (toRecord === undefined) emit({ type: "unknownParent" });
+    else if (entry.parentId !== leaf) emit({ type: "rewind", toRecord });
     records.set(entry.id, index);
     leaf = entry.id;
   }
@@ -85,7 +86,11 @@ export function createReader(emit: Emit): Reader {
         break;
       case "compaction": {
         const fromRecord = records.get(entry.firstKeptEntryId) ?? countOf(entry.firstKeptEntryIndex) ?? index;
-        emit({ type: "compaction", kept: { fromRecord }, at: timeOf(entry.timestamp) });
+        emit({
+          type: "compaction",
+          kept: { fromRecord, exceptKey: SUMMARY_KEY },
+          at: timeOf(entry.timestamp),
+        });
         break;
       }
       case "context_edit":
