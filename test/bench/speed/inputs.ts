@@ -30,13 +30,15 @@ const CHARACTERS_PER_TOKEN = 2.6;
 const START_UP = 21_000;
 const COMPACTS_AT = 165_000;
 
+const tokensOf = (text: string) => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
+
 /** Writes turns until the context is full or `bytes` of text are written. Returns the last request's size. */
-function fill(session: TranscriptBuilder, bytes: number): number {
-  let input = START_UP;
-  const tokensOf = (text: string) => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
+function fill(session: TranscriptBuilder, bytes: number, summary: string): number {
+  let input = START_UP + tokensOf(summary);
   for (let step = 0; input < COMPACTS_AT && (input - START_UP) * 10 < bytes; step++) {
     if (step % 15 === 0) session.user(`Fix the ${word()} ${word()} in the ${word()}.`);
-    const [text, result] = [textOf(120), textOf(1200)];
+    // These sizes give about 90 requests to the megabyte, as real Claude Code transcripts have.
+    const [text, result] = [textOf(120), textOf(2050)];
     const id = `toolu_${randomUUID()}`;
     const call =
       step % 3 === 0
@@ -75,12 +77,13 @@ export function writeSession<Builder extends TranscriptBuilder>(
   let previous: Builder | null = null;
   for (let written = 0; ; written = statSync(path).size) {
     const session = create(randomUUID());
+    const summary = previous ? textOf(5000) : "";
     if (previous) {
       // Only a file's first header is written.
       session.take();
-      Object.assign(session, { leaf: "leaf" in previous ? previous.leaf : null }).compaction(textOf(5000));
+      Object.assign(session, { leaf: "leaf" in previous ? previous.leaf : null }).compaction(summary);
     }
-    const input = fill(session, bytes - written);
+    const input = fill(session, bytes - written, summary);
     appendFileSync(path, session.take());
     if (statSync(path).size >= bytes || input < COMPACTS_AT) return { session, input };
     previous = session;
