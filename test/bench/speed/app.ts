@@ -36,7 +36,7 @@ async function longestTask(page: Page, work: string, act: () => Promise<void>): 
 /** A session with a title and a total that no other has. */
 function writeTitled(home: string, title: string, bytes: number, total: number) {
   const path = join(projectFolder(home), `${title}.jsonl`);
-  const { session } = writeSession(path, bytes, claudeSession);
+  const session = writeSession(path, bytes, claudeSession);
   appendFileSync(
     path,
     session.user("Go on.").assistant({ input: total, output: 0, text: "Ok." }).title(title).take(),

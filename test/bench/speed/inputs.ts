@@ -27,15 +27,17 @@ function textOf(characters: number): string {
 }
 
 const CHARACTERS_PER_TOKEN = 2.6;
+
 const START_UP = 21_000;
 const COMPACTS_AT = 165_000;
 
 const tokensOf = (text: string) => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
 
-/** Writes turns until the context is full or `bytes` of text are written. Returns the last request's size. */
-function fill(session: TranscriptBuilder, bytes: number, summary: string): number {
+/** The lines of as many turns as fill the context or `bytes`. */
+function fill(session: TranscriptBuilder, bytes: number, summary: string): string {
+  let lines = "";
   let input = START_UP + tokensOf(summary);
-  for (let step = 0; input < COMPACTS_AT && (input - START_UP) * 10 < bytes; step++) {
+  for (let step = 0; input < COMPACTS_AT && lines.length < bytes; step++) {
     if (step % 15 === 0) session.user(`Fix the ${word()} ${word()} in the ${word()}.`);
     // These sizes give about 90 requests to the megabyte, as real Claude Code transcripts have.
     const [text, result] = [textOf(120), textOf(2050)];
@@ -59,20 +61,20 @@ function fill(session: TranscriptBuilder, bytes: number, summary: string): numbe
     });
     session.result(id, result);
     input += output + tokensOf(result) + 15;
+    lines += session.take();
   }
-  session.assistant({ input, output: 4, text: "Done." });
-  return input;
+  return lines + session.assistant({ input, output: 4, text: "Done." }).take();
 }
 
 /**
  * A new session of about this size, compacted whenever it is full. Each stretch comes from a builder of
- * its own, so that a gigabyte is never in memory. Returns the builder and size to go on from.
+ * its own, so that a gigabyte is never in memory. Returns the builder to go on from.
  */
 export function writeSession<Builder extends TranscriptBuilder>(
   path: string,
   bytes: number,
   create: (id: string) => Builder,
-): { session: Builder; input: number } {
+): Builder {
   mkdirSync(dirname(path), { recursive: true });
   let previous: Builder | null = null;
   for (let written = 0; ; written = statSync(path).size) {
@@ -83,9 +85,8 @@ export function writeSession<Builder extends TranscriptBuilder>(
       session.take();
       Object.assign(session, { leaf: "leaf" in previous ? previous.leaf : null }).compaction(summary);
     }
-    const input = fill(session, bytes - written, summary);
-    appendFileSync(path, session.take());
-    if (statSync(path).size >= bytes || input < COMPACTS_AT) return { session, input };
+    appendFileSync(path, fill(session, bytes - written, summary));
+    if (statSync(path).size >= bytes) return session;
     previous = session;
   }
 }
