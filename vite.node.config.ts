@@ -10,7 +10,7 @@ const modules = {
   "pi-footer": "apps/pi/src/footer.ts",
 };
 
-/** Node starts CommonJS a fifth sooner than ES modules, which counts for a command that runs on every turn. */
+/** Node starts minified CommonJS soonest, which counts for a command that runs on every turn. */
 const command = {
   input: { brimful: "apps/cli/src/main.ts" },
   output: { format: "cjs", entryFileNames: "[name].cjs", chunkFileNames: "[name]-[hash].cjs" },
@@ -28,6 +28,7 @@ export default defineConfig(({ mode }) => ({
     ssr: true,
     ssrEmitAssets: true,
     target: "node20.19",
+    minify: mode === "command",
     outDir,
     emptyOutDir: false,
     // Chunks sit beside the entries, so that `import.meta.url` finds dist/ from any module.
