@@ -1,6 +1,7 @@
 import { sumOf } from "@brimful/core";
+import { timelineChart } from "@brimful/core/answers";
 import { compactionReceipts } from "@brimful/core/compactions";
-import { buildTimeline, describeForecast } from "@brimful/core/timeline";
+import { buildTimeline, describeForecast, timelinePoint } from "@brimful/core/timeline";
 import {
   ClaudeBuilder,
   CodexBuilder,
@@ -31,6 +32,17 @@ function compacted<Builder extends TranscriptBuilder>(
 }
 
 describe("the timeline", () => {
+  test("gives the chart its eight largest steps, and any one point, as the whole has them", () => {
+    const work = new Work(new ClaudeBuilder()).reply();
+    for (const growth of [300, 900, 100, 900, 500, 200, 700, 400, 600, 800]) turns(1, growth, work);
+    const { snapshot } = work.source();
+    const { points, ...outline } = buildTimeline(snapshot, LIMITS);
+    const chart = timelineChart(snapshot, LIMITS);
+    expect(chart).toMatchObject({ ...outline, requests: 11 });
+    expect(chart.jumps).toEqual([3, 5, 11, 8, 10, 6, 9, 2].map((request) => points[request - 1]));
+    expect([timelinePoint(snapshot, 4), timelinePoint(snapshot, 12)]).toEqual([points[3], null]);
+  });
+
   test("has a point for each request, which sums to its size and names what it added", () => {
     const work = new Work(new ClaudeBuilder()).call("Read", { file_path: "/a.ts" }, numbered(1, 200)).reply();
     const { points, compactsAt } = timelineOf(work);

@@ -16,6 +16,7 @@ export * from "./report/plain-text.ts";
 export * from "./report/report.ts";
 export * from "./report/rows.ts";
 export * from "./report/shareable.ts";
+export * from "./report/wording.ts";
 export * from "./terminal/report-lines.ts";
 export * from "./terminal/style.ts";
 export * from "./terminal/table.ts";

@@ -2,9 +2,11 @@ import type { ContextReport, Finding, PageSettings } from "@brimful/protocol";
 import type { View } from "../commands/subcommands.ts";
 import type { Receipt } from "../compactions/receipts.ts";
 import type { Footer } from "../footer/footer.ts";
-import type { Timeline, TimelinePoint } from "../timeline/timeline.ts";
+import type { TimelinePoint } from "../timeline/timeline.ts";
+import type { TimelineChart } from "./timeline-chart.ts";
 
 export type { ItemSummary } from "../report/item-summary.ts";
+export * from "./timeline-chart.ts";
 export * from "./timeline-layers.ts";
 
 /** What a report says of itself, above any of its views. */
@@ -17,15 +19,6 @@ export interface FindingsGlance {
   top: Pick<Finding, "title" | "tokens"> | null;
   /** Items with their tags, such as `stale`. */
   tags: [item: number, tag: string][];
-}
-
-/** A timeline with no more for each request than its chart needs. */
-export interface TimelineChart extends Omit<Timeline, "points"> {
-  requests: number;
-  /** From left to right, each with its figures in the order of `TIMELINE_LAYERS`. */
-  columns: number[][];
-  /** The requests that added most, largest first. */
-  jumps: TimelinePoint[];
 }
 
 /** The answers to protocol's `viewRequestSchemas`. A null view means that the file is still loading. */

@@ -5,6 +5,14 @@ export * from "./memory-view.ts";
 export * from "./parse.ts";
 export * from "./prompt-view.ts";
 export * from "./report-views.ts";
-export { analysisSourceOf, type ContextSource, displayBody, type Size } from "./source.ts";
+export {
+  analysisSourceOf,
+  bodyNote,
+  type ContextSource,
+  describeSize,
+  displayBody,
+  type Size,
+  UNRECORDED_TEXT,
+} from "./source.ts";
 export * from "./subcommands.ts";
 export * from "./tools-view.ts";

@@ -1,9 +1,11 @@
 import type { Body } from "@brimful/protocol";
+import { counted } from "../report/format.ts";
 import { labelOf } from "../report/plain-text.ts";
 import { abbreviateHome } from "../report/shareable.ts";
 import {
   type ContextSource,
   categoryRow,
+  describeSize,
   displayBody,
   itemsIn,
   leavesOf,
@@ -59,5 +61,23 @@ export function memoryView(source: ContextSource, query: string): MemoryView {
     files,
     miss: query && !isHit ? labelOf(query) : null,
     hasUnrecorded: categoryRow(report, "unrecorded") !== undefined,
+  };
+}
+
+export const describeLength = ({ characters }: RulesFile) =>
+  characters === null ? "not recorded" : counted(characters, "character");
+
+/** Its notes say why a file that was looked for is not there. */
+export function describeMemory({ files, miss, hasUnrecorded }: MemoryView) {
+  const none = hasUnrecorded
+    ? "The agent recorded no rules files. It may still have loaded some."
+    : "No rules files are loaded.";
+  return {
+    title: "Rules files",
+    facts: files.length > 0 ? [counted(files.length, "file"), describeSize(files)] : [],
+    notes: [
+      ...(miss === null ? [] : [`No rules file's path contains "${miss}".`]),
+      ...(files.length > 0 ? [] : [none]),
+    ],
   };
 }

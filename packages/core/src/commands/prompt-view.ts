@@ -1,7 +1,9 @@
 import type { Body, Row } from "@brimful/protocol";
+import { counted } from "../report/format.ts";
 import {
   type ContextSource,
   categoryRow,
+  describeSize,
   displayBody,
   itemsIn,
   leavesOf,
@@ -38,5 +40,19 @@ export function promptView(source: ContextSource, isExpanded: boolean): PromptVi
     length: text === null ? null : { characters: text.length, lines: text.trimEnd().split("\n").length },
     sections: leavesOf(row),
     body: isExpanded ? displayBody(text) : null,
+  };
+}
+
+export function describePrompt({ size, length }: PromptView) {
+  return {
+    title: "System prompt",
+    facts: [
+      ...(length ? [counted(length.characters, "character")] : []),
+      ...(size ? [describeSize([size])] : []),
+      ...(length ? [counted(length.lines, "line")] : []),
+    ],
+    note: length
+      ? "Rules files and skills are counted apart."
+      : "The agent did not record its system prompt.",
   };
 }

@@ -27,6 +27,14 @@ export interface ConversationEntry extends Size {
   blocks: EntryBlock[];
 }
 
+export const ROLE_LABELS: Record<ConversationEntry["role"], string> = {
+  user: "User",
+  assistant: "Assistant",
+  tool: "Tool result",
+  summary: "Summary",
+  injected: "Injected",
+};
+
 export interface AllView {
   kind: "all";
   report: ContextReport;

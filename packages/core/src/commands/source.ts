@@ -1,10 +1,13 @@
 import type { Body, ContextReport, Row } from "@brimful/protocol";
 import type { AnalysisSource } from "../files/source.ts";
+import { sumOf } from "../ledger/apportion.ts";
 import type { Block } from "../ledger/events.ts";
 import type { Item } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
 import { CATEGORIES, type Category } from "../report/categories.ts";
+import { counted, formatExactTokens, formatRowTokens } from "../report/format.ts";
 import { plainText } from "../report/plain-text.ts";
+import { weakestEvidence } from "../report/rows.ts";
 import type { PriceOf } from "../timeline/cache-breaks.ts";
 
 /** What `/context` answers from. Every token figure comes from the report, however that was counted. */
@@ -27,6 +30,10 @@ export function analysisSourceOf({ report, home, transcript }: ContextSource): A
 
 export type Size = Pick<Row, "tokens" | "evidence">;
 
+/** Their sum, as in "~3.4K tokens". */
+export const describeSize = (parts: readonly Size[]) =>
+  `${formatRowTokens({ tokens: sumOf(parts, (part) => part.tokens), evidence: weakestEvidence(parts) })} tokens`;
+
 /** More than anyone reads, and little enough to lay out at once. */
 const BODY_LIMIT = 100_000;
 
@@ -35,6 +42,16 @@ export function displayBody(text: string | null, limit = BODY_LIMIT): Body {
   if (text === null) return { text, characters: 0 };
   const shown = plainText(text.slice(0, limit));
   return { text: shown, characters: text.length > limit ? text.length : shown.length };
+}
+
+export const UNRECORDED_TEXT = "The agent did not record this text.";
+
+/** Why a body is not all there, if it is not. */
+export function bodyNote({ text, characters }: Body): string | null {
+  if (text === null) return UNRECORDED_TEXT;
+  if (text === "") return "Empty.";
+  if (characters <= text.length) return null;
+  return `Cut for display: the first ${formatExactTokens(text.length)} of ${counted(characters, "character")}.`;
 }
 
 export function categoryRow(report: ContextReport, category: Category): Row | undefined {

@@ -1,5 +1,6 @@
 import type { Row } from "@brimful/protocol";
-import { type ContextSource, categoryRow, leavesOf, type Size } from "./source.ts";
+import { counted } from "../report/format.ts";
+import { type ContextSource, categoryRow, describeSize, leavesOf, type Size } from "./source.ts";
 
 export const TOOL_SOURCE_LABELS = { builtIn: "built-in", mcp: "MCP", extension: "extension", sdk: "SDK" };
 export type ToolSource = keyof typeof TOOL_SOURCE_LABELS;
@@ -36,5 +37,15 @@ export function toolsView({ report }: ContextSource): ToolsView {
     kind: "tools",
     tools: tools.sort((a, b) => b.tokens - a.tokens),
     unrecorded: unrecorded ? { tokens: unrecorded.tokens, evidence: unrecorded.evidence } : null,
+  };
+}
+
+export function describeTools({ tools, unrecorded }: ToolsView) {
+  return {
+    title: "Tool definitions",
+    facts: tools.length > 0 ? [counted(tools.length, "tool"), describeSize(tools)] : ["none recorded"],
+    note:
+      unrecorded &&
+      `The agent did not record ${describeSize([unrecorded])} of its start-up cost, which may hold tools.`,
   };
 }

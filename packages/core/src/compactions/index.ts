@@ -1,1 +1,2 @@
 export * from "./receipts.ts";
+export * from "./wording.ts";

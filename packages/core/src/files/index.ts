@@ -1,2 +1,3 @@
 export * from "./files.ts";
 export type { AnalysisSource } from "./source.ts";
+export * from "./wording.ts";

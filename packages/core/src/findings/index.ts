@@ -1,3 +1,4 @@
 export * from "./findings.ts";
 export type { RecentUses } from "./unused.ts";
 export { type UseKey, usesOf } from "./use.ts";
+export * from "./wording.ts";

@@ -8,6 +8,9 @@ export function formatCost({ amount, isAtLeast }: Cost): string {
   return `${amount > 0 && amount < 0.005 ? "<$0.01" : `$${amount.toFixed(2)}`}${isAtLeast ? "+" : ""}`;
 }
 
+export const formatListPrice = (amount: number) =>
+  formatCost({ amount, isListPrice: true, isAtLeast: false });
+
 export const LIST_PRICE_NOTE = "at list prices";
 
 export function formatTotals({

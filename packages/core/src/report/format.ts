@@ -30,6 +30,9 @@ export function formatExactTokens(tokens: number): string {
   return String(tokens).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
+/** +21.3K, −310. */
+export const formatGrowth = (tokens: number) => `${tokens < 0 ? "−" : "+"}${formatTokens(Math.abs(tokens))}`;
+
 export function formatRowTokens(row: { tokens: number; evidence: Evidence }): string {
   return `${row.evidence === "estimated" ? "~" : ""}${formatTokens(row.tokens)}`;
 }

@@ -1,18 +1,15 @@
 import type { Row } from "@brimful/protocol";
-import type { AllView, ConversationEntry, EntryBlock } from "../commands/report-views.ts";
+import {
+  type AllView,
+  type ConversationEntry,
+  type EntryBlock,
+  ROLE_LABELS,
+} from "../commands/report-views.ts";
 import { counted, formatRowTokens } from "../report/format.ts";
 import { headingLines, styled } from "./phrases.ts";
 import { reportHeading, reportNotes } from "./report-lines.ts";
 import type { Terminal } from "./style.ts";
 import { type Cell, type Column, tableLines } from "./table.ts";
-
-const ROLE_LABELS: Record<ConversationEntry["role"], string> = {
-  user: "User",
-  assistant: "Assistant",
-  tool: "Tool result",
-  summary: "Summary",
-  injected: "Injected",
-};
 
 function treeCells(row: Row, depth: number, terminal: Terminal): Cell[][] {
   const label = "  ".repeat(depth) + row.label;

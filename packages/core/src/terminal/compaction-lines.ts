@@ -1,5 +1,6 @@
 import type { CompactionsView } from "../commands/analysis-views.ts";
 import type { Receipt, ReceiptText } from "../compactions/receipts.ts";
+import { describeMessages, RECEIPT_COLUMNS, RECEIPT_FIELDS, receiptFacts } from "../compactions/wording.ts";
 import { counted, formatTokens } from "../report/format.ts";
 import type { ItemSummary } from "../report/item-summary.ts";
 import { bodyLines, headingLines, itemName, noteLines, spaced, styled } from "./phrases.ts";
@@ -8,13 +9,8 @@ import { tableLines, wrapText } from "./table.ts";
 
 const MOST = { messages: 8, reattached: 5 };
 
-const FIGURES = [
-  { field: "before", title: "Before", leastWidth: 0 },
-  { field: "dropped", title: "Dropped", leastWidth: 0 },
-  { field: "kept", title: "Kept", leastWidth: 50 },
-  { field: "reattached", title: "Re-attached", leastWidth: 64 },
-  { field: "after", title: "After", leastWidth: 0 },
-] as const;
+/** A narrower terminal leaves the column out. */
+const LEAST_WIDTHS = { before: 0, dropped: 0, kept: 50, reattached: 64, after: 0 };
 
 function listLines<Each extends ItemSummary>(
   items: Each[],
@@ -32,9 +28,9 @@ function textLines({ text, excerpt = "" }: ReceiptText, terminal: Terminal): str
   return text === undefined ? [`[${excerpt}]`] : bodyLines({ text, characters: text.length }, terminal);
 }
 
-function messageLines({ droppedMessages, keptMessages }: Receipt, isFull: boolean, terminal: Terminal) {
-  const facts = [`${droppedMessages.length} dropped`, `${keptMessages} kept`];
-  const heading = headingLines("Your messages", facts, terminal);
+function messageLines(receipt: Receipt, isFull: boolean, terminal: Terminal) {
+  const { droppedMessages } = receipt;
+  const heading = headingLines("Your messages", [describeMessages(receipt)], terminal);
   if (!isFull)
     return [
       ...heading,
@@ -57,24 +53,21 @@ function summaryLines({ summary }: Receipt, isFull: boolean, terminal: Terminal)
 }
 
 function rowLines({ rows }: Receipt, terminal: Terminal): string[] {
-  const figures = FIGURES.filter(({ leastWidth }) => terminal.width >= leastWidth);
-  const header = ["", ...figures.map(({ title }) => title)];
+  const fields = RECEIPT_FIELDS.filter((field) => terminal.width >= LEAST_WIDTHS[field]);
+  const header = ["", ...fields.map((field) => RECEIPT_COLUMNS[field])];
   const cells = rows.map((row) => [
     row.label,
-    ...figures.map(({ field }) =>
-      row[field] === 0 ? styled("·", "dim", terminal) : formatTokens(row[field]),
-    ),
+    ...fields.map((field) => (row[field] === 0 ? styled("·", "dim", terminal) : formatTokens(row[field]))),
   ]);
   const columns = header.map((_, at) => (at === 0 ? { shrinks: true } : { isRight: true }));
   return tableLines([header.map((name) => styled(name, "dim", terminal)), ...cells], columns, terminal.width);
 }
 
 function receiptLines(receipt: Receipt, isFull: boolean, terminal: Terminal): string[] {
-  const { number, afterRequest, before, after, reattached } = receipt;
-  const sizes = `~${formatTokens(before.tokens)} → ${after.isReported ? "" : "~"}${formatTokens(after.tokens)} tokens`;
+  const { number, reattached } = receipt;
   const most = isFull ? reattached.length : MOST.reattached;
   return spaced(
-    headingLines(`Compaction ${number}`, [`after request ${afterRequest}`, sizes], terminal),
+    headingLines(`Compaction ${number}`, receiptFacts(receipt), terminal),
     messageLines(receipt, isFull, terminal),
     summaryLines(receipt, isFull, terminal),
     rowLines(receipt, terminal),

@@ -1,5 +1,5 @@
 import type { Body } from "@brimful/protocol";
-import { counted, formatExactTokens } from "../report/format.ts";
+import { bodyNote } from "../commands/source.ts";
 import type { ItemSummary } from "../report/item-summary.ts";
 import { paint, type Style, type Terminal } from "./style.ts";
 import { type Cell, foldLine, wrapText } from "./table.ts";
@@ -29,11 +29,9 @@ export function headingLines(title: string, facts: readonly string[], terminal: 
   return lines.map((line) => line.replace(title, () => paint(title, "bold", terminal)));
 }
 
-export function bodyLines({ text, characters }: Body, terminal: Terminal): string[] {
-  if (text === null) return noteLines("The agent did not record this text.", terminal);
-  const whole = text.trimEnd().split("\n");
+export function bodyLines(body: Body, terminal: Terminal): string[] {
+  const whole = body.text ? body.text.trimEnd().split("\n") : [];
   const lines = terminal.foldsBodies ? whole.flatMap((line) => foldLine(line, terminal.width)) : whole;
-  if (characters <= text.length) return lines;
-  const note = `Cut for display: the first ${formatExactTokens(text.length)} of ${counted(characters, "character")}.`;
-  return [...lines, "", ...noteLines(note, terminal)];
+  const note = bodyNote(body);
+  return spaced(lines, note === null ? [] : noteLines(note, terminal));
 }

@@ -12,6 +12,7 @@ import {
 } from "../report/format.ts";
 import { fullnessLevel } from "../report/fullness.ts";
 import { labelOf } from "../report/plain-text.ts";
+import { describeDamage, describeRoom, reserveLabel } from "../report/wording.ts";
 import { noteLines, SLASH_COMMAND, styled } from "./phrases.ts";
 import { paint, type Terminal } from "./style.ts";
 import { type Cell, tableLines, wrapText } from "./table.ts";
@@ -37,7 +38,7 @@ export const markOf = (key: BreakdownKey, block: string, terminal: Terminal) =>
   terminal.hasColour ? block : MARKS[key];
 
 function headlines(report: ContextReport, terminal: Terminal): string[] {
-  const { session, usedTokens, window, reserveTokens, freeTokens } = report;
+  const { session, usedTokens, window, reserveTokens } = report;
   const about = [
     AGENT_LABELS[session.agent],
     labelOf(session.model ?? "no model yet"),
@@ -53,10 +54,7 @@ function headlines(report: ContextReport, terminal: Terminal): string[] {
     return [...heading, ...wrapText(`${used} tokens · window unknown`, terminal.width)];
   const full = `${formatShare(usedTokens, window.tokens)} full`;
   const size = `${used} / ${formatExactTokens(window.tokens)} tokens${window.source === "assumed" ? " (window assumed)" : ""}`;
-  const left = reserveTokens === 0 ? "free" : "until compaction";
-  const room = freeTokens ? `${formatTokens(freeTokens)} ${left}` : "compaction is due";
-  const state =
-    usedTokens > window.tokens ? `${formatTokens(usedTokens - window.tokens)} over the window` : room;
+  const state = describeRoom(usedTokens, window.tokens, reserveTokens).replace(/^C/, "c");
   const level = fullnessLevel(usedTokens, window.tokens, reserveTokens);
   const lines = wrapText(`${full} · ${size} · ${state}`, terminal.width);
   return [
@@ -110,7 +108,7 @@ function rowCells(report: ContextReport, terminal: Terminal): Cell[][] {
     ]);
   const { freeTokens, reserveTokens, reserveSource } = report;
   if (freeTokens !== null) lines.push(line(styled("·", "dim", terminal), "Free", freeTokens));
-  const reserve = `Compaction reserve${reserveSource === "assumed" ? " (assumed)" : ""}`;
+  const reserve = reserveLabel(reserveSource);
   if (reserveTokens !== null) lines.push(line(styled("/", "dim", terminal), reserve, reserveTokens));
   return lines;
 }
@@ -127,9 +125,7 @@ function notes({ reportedInputTokens, session, diagnostics }: ContextReport): st
           `${formatTokens(removedWithoutRecord)} tokens left the context without a record, so older rows are scaled down.`,
         ]
       : []),
-    ...(damagedLines > 0
-      ? [`${damagedLines} damaged ${damagedLines === 1 ? "line was" : "lines were"} skipped.`]
-      : []),
+    ...(damagedLines > 0 ? [describeDamage(damagedLines)] : []),
   ];
 }
 

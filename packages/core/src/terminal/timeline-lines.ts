@@ -1,26 +1,23 @@
 import { BREAKDOWN_KEYS, type BreakdownKey } from "@brimful/protocol";
 import type { TimelineView } from "../commands/analysis-views.ts";
 import { BREAKDOWN_LABELS } from "../report/categories.ts";
-import { counted, formatRoundTokens, formatTokens } from "../report/format.ts";
-import { labelOf } from "../report/plain-text.ts";
-import { describeCause } from "../timeline/cache-breaks.ts";
-import { describeForecast } from "../timeline/forecast.ts";
-import type { Timeline, TimelineMark, TimelinePoint } from "../timeline/timeline.ts";
-import { formatListPrice } from "./findings-lines.ts";
+import { counted, formatGrowth, formatRoundTokens, formatTokens } from "../report/format.ts";
+import { largestJumps, type Timeline, type TimelineMark, type TimelinePoint } from "../timeline/timeline.ts";
+import { describeMark, forecastFacts, MARK_LABELS } from "../timeline/wording.ts";
 import { headingLines, itemName, noteLines, spaced, styled } from "./phrases.ts";
 import { markOf } from "./report-lines.ts";
 import { paint, type Style, type Terminal } from "./style.ts";
 import { type Cell, tableLines, wrapText } from "./table.ts";
 
 const CHART = { rows: 12, axis: 6, widestRequest: 4 };
-const MOST = { jumps: 8, breaks: 5 };
+const MOST_BREAKS = 5;
 const EIGHTHS = " ▁▂▃▄▅▆▇█";
 
 /** Where a column has several, the first of these is shown. */
 const MARKS: Record<TimelineMark["type"], { sign: string; style: Style; label: string }> = {
-  compaction: { sign: "c", style: "green", label: "compaction" },
-  model: { sign: "m", style: "subagents", label: "model switch" },
-  "cache-break": { sign: "!", style: "amber", label: "cache break" },
+  compaction: { sign: "c", style: "green", label: MARK_LABELS.compaction },
+  model: { sign: "m", style: "subagents", label: MARK_LABELS.model },
+  "cache-break": { sign: "!", style: "amber", label: MARK_LABELS["cache-break"] },
 };
 
 function keyAt({ breakdown }: TimelinePoint, height: number): BreakdownKey {
@@ -78,7 +75,7 @@ function chartLines({ points, marks, compactsAt }: Timeline, terminal: Terminal)
       (key) => [markOf(key, "■", terminal), key, BREAKDOWN_LABELS[key]] as const,
     ),
     ...(line === null ? [] : [["┄", "dim", "compacts here"] as const]),
-    ...kinds.map(([, { sign, style, label }]) => [sign, style, label] as const),
+    ...kinds.map(([, { sign, style, label }]) => [sign, style, label.toLowerCase()] as const),
   ].map(([sign, style, label]) => `${paint(sign, style, terminal)} ${label}`.replaceAll(" ", "\u00a0"));
   return [
     ...rows,
@@ -90,35 +87,24 @@ function chartLines({ points, marks, compactsAt }: Timeline, terminal: Terminal)
   ];
 }
 
-function markWords(mark: TimelineMark): string {
-  if (mark.type === "compaction") return `Compacted from ${formatTokens(mark.beforeTokens)}`;
-  if (mark.type === "model") return `Switched to ${labelOf(mark.to ?? "another model")}`;
-  const cost = mark.cost ? ` (${formatListPrice(mark.cost)})` : "";
-  return `Paid again for ${formatTokens(mark.repaidTokens)}${cost}: ${describeCause(mark)}`;
-}
-
 /** The requests that added most, the costliest cache breaks, and every other mark. */
 function notable({ points, marks }: Timeline): Pick<Timeline, "points" | "marks"> {
   const breaks = marks
     .filter((mark) => mark.type === "cache-break")
     .sort((a, b) => b.repaidTokens - a.repaidTokens);
-  const lesser = new Set<TimelineMark>(breaks.slice(MOST.breaks));
-  const grown = points
-    .filter(({ growth }) => (growth ?? 0) > 0)
-    .sort((a, b) => (b.growth ?? 0) - (a.growth ?? 0));
-  return { points: grown.slice(0, MOST.jumps), marks: marks.filter((mark) => !lesser.has(mark)) };
+  const lesser = new Set<TimelineMark>(breaks.slice(MOST_BREAKS));
+  return { points: largestJumps(points), marks: marks.filter((mark) => !lesser.has(mark)) };
 }
 
 function eventLines({ data, isFull }: TimelineView, terminal: Terminal): string[] {
   const { points, marks } = isFull ? data : notable(data);
-  const signed = (tokens: number) => `${tokens < 0 ? "−" : "+"}${formatTokens(Math.abs(tokens))}`;
   const events: [number, Cell, Cell][] = [
     ...marks.map((mark): [number, Cell, Cell] => {
       const { sign, style } = MARKS[mark.type];
-      return [mark.request, styled(sign, style, terminal), markWords(mark)];
+      return [mark.request, styled(sign, style, terminal), describeMark(mark)];
     }),
     ...points.map(({ request, growth, added: [largest] }): [number, Cell, Cell] => {
-      return [request, growth === null ? "" : signed(growth), largest ? itemName(largest) : ""];
+      return [request, growth === null ? "" : formatGrowth(growth), largest ? itemName(largest) : ""];
     }),
   ];
   if (events.length === 0) return [];
@@ -136,17 +122,14 @@ function eventLines({ data, isFull }: TimelineView, terminal: Terminal): string[
 }
 
 export function timelineLines(view: TimelineView, terminal: Terminal, command: string): string[] {
-  const { points, forecast, compactsAt } = view.data;
+  const { points } = view.data;
   if (points.length === 0) return wrapText("No request has been sent yet.", terminal.width);
-  const left = describeForecast(forecast);
-  const facts =
-    left === null ? [] : [`${left} until ${compactsAt === null ? "the window is full" : "compaction"}`];
   const hints = [
     ...(view.isFull ? [] : [`"${command} timeline full" lists every request.`]),
     `"brimful context --at N" shows the context as request N sent it.`,
   ];
   return spaced(
-    headingLines(counted(points.length, "request"), facts, terminal),
+    headingLines(counted(points.length, "request"), forecastFacts(view.data), terminal),
     chartLines(view.data, terminal),
     eventLines(view, terminal),
     hints.flatMap((hint) => noteLines(hint, terminal)),

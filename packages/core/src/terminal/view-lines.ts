@@ -1,14 +1,13 @@
-import type { MemoryView, RulesFile } from "../commands/memory-view.ts";
-import type { PromptView } from "../commands/prompt-view.ts";
-import type { Size } from "../commands/source.ts";
+import { describeLength, describeMemory, type MemoryView } from "../commands/memory-view.ts";
+import { describePrompt, type PromptView } from "../commands/prompt-view.ts";
+import { describeSize } from "../commands/source.ts";
 import type { HelpView, View } from "../commands/subcommands.ts";
-import { TOOL_SOURCE_LABELS, type ToolsView } from "../commands/tools-view.ts";
-import { sumOf } from "../ledger/apportion.ts";
-import { counted, formatRowTokens } from "../report/format.ts";
-import { weakestEvidence } from "../report/rows.ts";
+import { describeTools, TOOL_SOURCE_LABELS, type ToolsView } from "../commands/tools-view.ts";
+import { formatRowTokens } from "../report/format.ts";
 import { allLines } from "./all-lines.ts";
 import { compactionsLines } from "./compaction-lines.ts";
-import { filesLines, findingsLines } from "./findings-lines.ts";
+import { filesLines } from "./files-lines.ts";
+import { findingsLines } from "./findings-lines.ts";
 import { jsonText } from "./json-text.ts";
 import { bodyLines, headingLines, noteLines, SLASH_COMMAND, spaced, styled } from "./phrases.ts";
 import { reportLines } from "./report-lines.ts";
@@ -16,77 +15,60 @@ import { paint, type Terminal } from "./style.ts";
 import { foldLine, tableLines, wrapText } from "./table.ts";
 import { timelineLines } from "./timeline-lines.ts";
 
-const tokensOf = (parts: readonly Size[]) =>
-  `${formatRowTokens({ tokens: sumOf(parts, (part) => part.tokens), evidence: weakestEvidence(parts) })} tokens`;
-
-function promptLines({ size, length, sections, body }: PromptView, terminal: Terminal, command: string) {
-  const facts = [
-    ...(length ? [counted(length.characters, "character")] : []),
-    ...(size ? [tokensOf([size])] : []),
-    ...(length ? [counted(length.lines, "line")] : []),
-  ];
-  const heading = headingLines("System prompt", facts, terminal);
-  if (length === null)
-    return spaced(heading, noteLines("The agent did not record its system prompt.", terminal));
+function promptLines(view: PromptView, terminal: Terminal, command: string) {
+  const { length, sections, body } = view;
+  const { title, facts, note } = describePrompt(view);
+  const heading = headingLines(title, facts, terminal);
+  if (length === null) return spaced(heading, noteLines(note, terminal));
   if (body) return spaced(heading, bodyLines(body, terminal));
   const cells = sections.map((row) => [formatRowTokens(row), row.label]);
   return spaced(
     heading,
     tableLines(cells, [{ isRight: true }, { shrinks: true }], terminal.width),
-    noteLines(
-      `Rules files and skills are counted apart. "${command} prompt full" prints the text.`,
-      terminal,
-    ),
+    noteLines(`${note} "${command} prompt full" prints the text.`, terminal),
   );
 }
 
-function memoryLines({ files, miss, hasUnrecorded }: MemoryView, terminal: Terminal, command: string) {
-  const lengthOf = ({ characters }: RulesFile) =>
-    characters === null ? "not recorded" : counted(characters, "character");
+function memoryLines(view: MemoryView, terminal: Terminal, command: string) {
+  const { files } = view;
   const printed = files.flatMap((file) =>
     file.body
       ? [
-          headingLines(file.path, [tokensOf([file]), lengthOf(file)], terminal),
+          headingLines(file.path, [describeSize([file]), describeLength(file)], terminal),
           bodyLines(file.body, terminal),
         ]
       : [],
   );
   if (printed.length > 0) return spaced(...printed);
-  const missed = miss === null ? [] : wrapText(`No rules file's path contains "${miss}".`, terminal.width);
-  if (files.length === 0) {
-    const none = hasUnrecorded
-      ? "The agent recorded no rules files. It may still have loaded some."
-      : "No rules files are loaded.";
-    return spaced(missed, wrapText(none, terminal.width));
-  }
+  const { title, facts, notes } = describeMemory(view);
+  const noted = notes.map((note) => wrapText(note, terminal.width));
+  if (files.length === 0) return spaced(...noted);
   const cells = files.map((file) => [
     formatRowTokens(file),
     file.path,
-    styled(lengthOf(file), "dim", terminal),
+    styled(describeLength(file), "dim", terminal),
   ]);
   const columns = [{ isRight: true }, { shrinks: true, keepsEnd: true }, { isRight: true }];
   return spaced(
-    missed,
-    headingLines("Rules files", [counted(files.length, "file"), tokensOf(files)], terminal),
+    ...noted,
+    headingLines(title, facts, terminal),
     tableLines(cells, columns, terminal.width),
     noteLines(`"${command} memory TEXT" prints those whose path contains TEXT.`, terminal),
   );
 }
 
-function toolsLines({ tools, unrecorded }: ToolsView, terminal: Terminal) {
-  const cells = tools.map((tool) => [
+function toolsLines(view: ToolsView, terminal: Terminal) {
+  const cells = view.tools.map((tool) => [
     formatRowTokens(tool),
     tool.name,
     styled(TOOL_SOURCE_LABELS[tool.source], tool.source === "mcp" ? "mcp" : "tools", terminal),
     styled(tool.group ?? "", "dim", terminal),
   ]);
-  const rest =
-    unrecorded &&
-    `The agent did not record ${tokensOf([unrecorded])} of its start-up cost, which may hold tools.`;
+  const { title, facts, note } = describeTools(view);
   return spaced(
-    headingLines("Tool definitions", [tools.length > 0 ? tokensOf(tools) : "none recorded"], terminal),
+    headingLines(title, facts, terminal),
     tableLines(cells, [{ isRight: true }, { shrinks: true }, {}, { shrinks: true }], terminal.width),
-    rest ? noteLines(rest, terminal) : [],
+    note ? noteLines(note, terminal) : [],
   );
 }
 

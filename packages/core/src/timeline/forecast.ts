@@ -18,9 +18,12 @@ function countLeft(growths: readonly number[], free: number, { least, recent }: 
 export function forecastOf(points: readonly { turn: number; growth: number | null }[], free: number | null) {
   if (!free) return { turns: null, requests: null } satisfies Forecast;
   const byTurn = new Map<number, number>();
-  for (const { turn, growth } of points)
-    if (growth !== null) byTurn.set(turn, (byTurn.get(turn) ?? 0) + growth);
-  const growths = points.flatMap(({ growth }) => growth ?? []);
+  const growths: number[] = [];
+  for (const { turn, growth } of points) {
+    if (growth === null) continue;
+    byTurn.set(turn, (byTurn.get(turn) ?? 0) + growth);
+    growths.push(growth);
+  }
   return {
     turns: countLeft([...byTurn.values()], free, HISTORY.turns),
     requests: countLeft(growths, free, HISTORY.requests),

@@ -1,6 +1,5 @@
 import type { CacheBreak, ContextBreakdown } from "@brimful/protocol";
 import { sumOf } from "../ledger/apportion.ts";
-import type { Holding } from "../ledger/holdings.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
 import type { Step } from "../ledger/tally.ts";
 import { freeTokens } from "../report/fullness.ts";
@@ -43,41 +42,77 @@ export interface Timeline {
   forecast: Forecast;
 }
 
-const MOST_ADDED = 3;
+const MOST = { added: 3, jumps: 8 };
 
-function pointsOf(
-  { changes, steps, costs, facts }: Snapshot,
-  restarts: ReadonlySet<number>,
-): TimelinePoint[] {
-  const points: TimelinePoint[] = [];
-  let added: Holding[] = [];
+/** As little as can be said of a request. Its items are looked at only where it is shown as a point. */
+export interface TimelineStep extends Pick<TimelinePoint, "request" | "turn" | "growth"> {
+  step: Step;
+  /** The changes that were new in it. */
+  from: number;
+  to: number;
+}
+
+export function timelineSteps({ changes, steps, costs, pastCompactions }: Snapshot): TimelineStep[] {
+  const compactedAfter = new Set(pastCompactions.map(({ requests }) => requests));
+  const found: TimelineStep[] = [];
+  let from = 0;
   let turn = 0;
-  for (const change of changes) {
-    if (change.type === "compaction") added = [];
-    const cost = change.type === "item" ? costs[change.item.id] : undefined;
-    if (cost) added.push(cost);
-    const step = steps[points.length];
-    if (change.type !== "response" || change.response !== step?.response) continue;
-    if (added.some(({ item }) => item.category === "userInput" && !item.isCopy)) turn++;
-    const { usage, startedAt, endedAt } = step.response;
-    const request = points.length + 1;
-    const before = restarts.has(request) ? undefined : points.at(-1);
-    points.push({
-      request,
-      turn,
-      at: startedAt ?? endedAt,
-      tokens: usage.inputTokens,
-      breakdown: breakdownOf(step.totals),
-      growth: before ? usage.inputTokens - before.tokens : null,
-      addedItems: added.length,
-      added: added
-        .sort((a, b) => b.tokens - a.tokens)
-        .slice(0, MOST_ADDED)
-        .map((holding) => summariseItem(holding, facts.cwd)),
-    });
-    added = [];
+  let isPrompted = false;
+  changes.forEach((change, at) => {
+    if (change.type === "item") {
+      const { category, isCopy, id } = change.item;
+      isPrompted ||= category === "userInput" && !isCopy && costs[id] !== undefined;
+      return;
+    }
+    const step = steps[found.length];
+    if (change.type === "response" && change.response === step?.response) {
+      const { model, usage } = step.response;
+      const before = compactedAfter.has(found.length) ? undefined : found.at(-1)?.step.response;
+      const growth = before && before.model === model ? usage.inputTokens - before.usage.inputTokens : null;
+      if (isPrompted) turn++;
+      found.push({ request: found.length + 1, turn, growth, step, from, to: at });
+    } else if (change.type !== "compaction") return;
+    from = at + 1;
+    isPrompted = false;
+  });
+  return found;
+}
+
+export function pointOf({ changes, costs, facts }: Snapshot, of: TimelineStep): TimelinePoint {
+  const { request, turn, growth, step, from, to } = of;
+  const { usage, startedAt, endedAt } = step.response;
+  const added = changes
+    .slice(from, to)
+    .flatMap((change) => (change.type === "item" ? (costs[change.item.id] ?? []) : []));
+  return {
+    request,
+    turn,
+    at: startedAt ?? endedAt,
+    tokens: usage.inputTokens,
+    breakdown: breakdownOf(step.totals),
+    growth,
+    addedItems: added.length,
+    added: added
+      .sort((a, b) => b.tokens - a.tokens)
+      .slice(0, MOST.added)
+      .map((holding) => summariseItem(holding, facts.cwd)),
+  };
+}
+
+export function timelinePoint(snapshot: Snapshot, request: number): TimelinePoint | null {
+  const step = timelineSteps(snapshot)[request - 1];
+  return step ? pointOf(snapshot, step) : null;
+}
+
+/** The requests that added most, largest first. */
+export function largestJumps<Each extends Pick<TimelinePoint, "growth">>(requests: readonly Each[]): Each[] {
+  const largest: Each[] = [];
+  for (const each of requests) {
+    const growth = each.growth ?? 0;
+    if (growth <= (largest[MOST.jumps - 1]?.growth ?? 0)) continue;
+    largest.splice(largest.findLastIndex((other) => (other.growth ?? 0) >= growth) + 1, 0, each);
   }
-  return points;
+  return largest.slice(0, MOST.jumps);
 }
 
 function modelSwitches(steps: readonly Step[]): TimelineMark[] {
@@ -87,11 +122,15 @@ function modelSwitches(steps: readonly Step[]): TimelineMark[] {
   });
 }
 
-export function buildTimeline(
+export type TimelineLimits = Pick<Limits, "window" | "reserveTokens">;
+
+/** All of a timeline but its points. */
+export function timelineOutline(
   snapshot: Snapshot,
-  { window, reserveTokens }: Pick<Limits, "window" | "reserveTokens">,
+  steps: readonly TimelineStep[],
+  { window, reserveTokens }: TimelineLimits,
   priceOf?: PriceOf,
-): Timeline {
+): Omit<Timeline, "points"> {
   const restarts = [
     ...snapshot.pastCompactions.map(({ requests, totals }): TimelineMark => {
       return {
@@ -105,16 +144,20 @@ export function buildTimeline(
   const breaks = cacheBreaks(snapshot, priceOf).map(
     (each): TimelineMark => ({ type: "cache-break", ...each }),
   );
-  const points = pointsOf(snapshot, new Set(restarts.map(({ request }) => request)));
   const size = window.tokens;
   return {
-    points,
     marks: [...restarts, ...breaks].sort((a, b) => a.request - b.request),
     windowTokens: size,
     compactsAt: size === null || !reserveTokens ? null : size - reserveTokens,
     forecast: forecastOf(
-      points,
+      steps,
       size === null ? null : freeTokens(snapshot.holdings.total, size, reserveTokens),
     ),
   };
+}
+
+export function buildTimeline(snapshot: Snapshot, limits: TimelineLimits, priceOf?: PriceOf): Timeline {
+  const steps = timelineSteps(snapshot);
+  const points = steps.map((step) => pointOf(snapshot, step));
+  return { points, ...timelineOutline(snapshot, steps, limits, priceOf) };
 }

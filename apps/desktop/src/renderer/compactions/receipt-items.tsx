@@ -1,6 +1,7 @@
 import { counted, formatTokens, plainText } from "@brimful/core";
 import type { ItemSummary } from "@brimful/core/answers";
-import type { Receipt } from "@brimful/core/compactions";
+import { UNRECORDED_TEXT } from "@brimful/core/commands";
+import { describeMessages, type Receipt } from "@brimful/core/compactions";
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { ask } from "../connection/connection-store.ts";
@@ -16,7 +17,7 @@ interface Props {
 
 async function wholeTexts(sessionId: string, messages: readonly ItemSummary[]): Promise<string> {
   const { texts } = await ask("_brimful/texts", { sessionId, items: messages.map(({ item }) => item) });
-  if (texts.length === 0) throw new Error("The agent did not record this text.");
+  if (texts.length === 0) throw new Error(UNRECORDED_TEXT);
   return texts.join("\n\n");
 }
 
@@ -37,14 +38,13 @@ function Message({ sessionId, message }: { sessionId: string; message: ItemSumma
   );
 }
 
-export function DroppedMessages({ sessionId, receipt: { droppedMessages, keptMessages } }: Props) {
+export function DroppedMessages({ sessionId, receipt }: Props) {
+  const { droppedMessages } = receipt;
   return (
     <div className="card">
       <div className="card-title">
         <h3>Your messages</h3>
-        <span className="muted small">
-          {droppedMessages.length} dropped · {keptMessages} kept
-        </span>
+        <span className="muted small">{describeMessages(receipt)}</span>
         {droppedMessages.length > 1 && (
           <CopyButton label="Copy all" text={() => wholeTexts(sessionId, droppedMessages)} />
         )}

@@ -1,16 +1,7 @@
 import { CATEGORIES, formatTokens } from "@brimful/core";
-import type { Receipt } from "@brimful/core/compactions";
+import { RECEIPT_COLUMNS, RECEIPT_FIELDS, type Receipt } from "@brimful/core/compactions";
 import { BREAKDOWN_KEYS } from "@brimful/protocol";
 import { segmentBackground } from "../meter/segments.ts";
-
-const COLUMNS = {
-  before: "Before",
-  dropped: "Dropped",
-  kept: "Kept",
-  reattached: "Re-attached",
-  after: "After",
-};
-const KEYS = Object.keys(COLUMNS) as (keyof typeof COLUMNS)[];
 
 export function ReceiptSizes({ receipt }: { receipt: Receipt }) {
   const most = Math.max(receipt.before.tokens, receipt.after.tokens, 1);
@@ -23,7 +14,7 @@ export function ReceiptSizes({ receipt }: { receipt: Receipt }) {
         const { tokens, breakdown } = receipt[side];
         return (
           <div key={side} className="receipt-bar" aria-hidden>
-            <span className="muted small">{COLUMNS[side]}</span>
+            <span className="muted small">{RECEIPT_COLUMNS[side]}</span>
             <div className="bar" style={{ width: `${(tokens / most) * 100}%` }}>
               {BREAKDOWN_KEYS.filter((key) => breakdown[key] > 0).map((key) => (
                 <div key={key} style={{ flexGrow: breakdown[key], background: segmentBackground(key) }} />
@@ -36,9 +27,9 @@ export function ReceiptSizes({ receipt }: { receipt: Receipt }) {
         <thead className="muted small">
           <tr>
             <th scope="col">Category</th>
-            {KEYS.map((key) => (
+            {RECEIPT_FIELDS.map((key) => (
               <th key={key} scope="col">
-                {COLUMNS[key]}
+                {RECEIPT_COLUMNS[key]}
               </th>
             ))}
           </tr>
@@ -53,7 +44,7 @@ export function ReceiptSizes({ receipt }: { receipt: Receipt }) {
                 />
                 {row.label}
               </th>
-              {KEYS.map((key) => (
+              {RECEIPT_FIELDS.map((key) => (
                 <td key={key} className={row[key] === 0 ? "figure muted" : "figure"}>
                   {formatTokens(row[key])}
                 </td>

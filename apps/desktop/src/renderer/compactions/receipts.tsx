@@ -1,4 +1,5 @@
-import { formatTokens, plainText } from "@brimful/core";
+import { plainText } from "@brimful/core";
+import { receiptFacts } from "@brimful/core/compactions";
 import { ChevronLeft, ChevronRight, FoldVertical } from "lucide-react";
 import { useState } from "react";
 import { ask } from "../connection/connection-store.ts";
@@ -27,8 +28,6 @@ export function Receipts({ sessionId, count }: { sessionId: string; count: numbe
   const receipt = value?.receipt;
   if (!receipt) return failure && <Notice tone="warning">This cannot be shown: {plainText(failure)}</Notice>;
 
-  const { before, after, afterRequest } = receipt;
-  const sizes = `~${formatTokens(before.tokens)} → ${after.isReported ? "" : "~"}${formatTokens(after.tokens)} tokens`;
   const step = (label: string, to: number, Icon: typeof ChevronLeft) => {
     const isThere = to >= 1 && to <= count;
     return (
@@ -45,10 +44,7 @@ export function Receipts({ sessionId, count }: { sessionId: string; count: numbe
   };
   return (
     <Scroller label="Compactions">
-      <ViewTitle
-        title={`Compaction ${receipt.number} of ${count}`}
-        facts={[`after request ${afterRequest}`, sizes]}
-      >
+      <ViewTitle title={`Compaction ${receipt.number} of ${count}`} facts={receiptFacts(receipt)}>
         {count > 1 && step("Earlier compaction", number - 1, ChevronLeft)}
         {count > 1 && step("Later compaction", number + 1, ChevronRight)}
       </ViewTitle>

@@ -1,6 +1,6 @@
-import { counted, formatShare, formatTokens, sumOf } from "@brimful/core";
+import { counted } from "@brimful/core";
 import type { FilesView } from "@brimful/core/commands";
-import type { FileRead, HeldFile } from "@brimful/core/files";
+import { describeFiles, describeWaste, type FileRead, type HeldFile, NO_FILES } from "@brimful/core/files";
 import type { TableRow } from "./table-rows.ts";
 import type { ViewTable } from "./view-tables.ts";
 
@@ -9,13 +9,6 @@ function describeLines({ lines }: FileRead): string {
     from < 0 ? `last ${-from}` : from === to ? from : `${from}–${to}`,
   );
   return ranges.length === 0 ? "One read" : `Lines ${ranges.join(", ")}`;
-}
-
-function describeState({ isStale, staleTokens, repeatedTokens }: HeldFile): string {
-  if (isStale) return "stale";
-  return Object.entries({ stale: staleTokens, repeated: repeatedTokens })
-    .flatMap(([state, tokens]) => (tokens > 0 ? `${formatTokens(tokens)} ${state}` : []))
-    .join(", ");
 }
 
 function fileRow(file: HeldFile): TableRow {
@@ -38,7 +31,7 @@ function fileRow(file: HeldFile): TableRow {
     label: name,
     isCode: true,
     detail: counts,
-    tag: describeState(file),
+    tag: describeWaste(file),
     tokens,
     evidence: "estimated",
     ...(reads.length > 1 && { children, isFolded: true }),
@@ -47,12 +40,9 @@ function fileRow(file: HeldFile): TableRow {
 }
 
 export function filesTable({ data: { files, usedTokens } }: FilesView): ViewTable {
-  if (files.length === 0)
-    return { title: "Files", facts: [], rows: [], note: "The context holds no file that a tool read." };
-  const tokens = sumOf(files, (file) => file.tokens);
+  if (files.length === 0) return { title: "Files", facts: [], rows: [], note: NO_FILES };
   return {
-    title: counted(files.length, "file"),
-    facts: [`~${formatTokens(tokens)} tokens`, `${formatShare(tokens, usedTokens)} of the context`],
+    ...describeFiles(files, usedTokens),
     detailHeading: "Held as",
     rows: files.map(fileRow),
     note: null,

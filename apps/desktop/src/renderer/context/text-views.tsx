@@ -1,5 +1,7 @@
 import { plainText } from "@brimful/core";
 import {
+  bodyNote,
+  describeSize,
   type HelpView,
   type JsonView,
   jsonText,
@@ -9,12 +11,10 @@ import {
 import type { Body } from "@brimful/protocol";
 import { Fragment, useMemo } from "react";
 import { showContext } from "../navigation/navigation-store.ts";
-import { bodyNote } from "../theme/body-note.ts";
 import { CopyButton } from "../theme/copy-button.tsx";
 import { Notice } from "../theme/message.tsx";
 import { Scroller } from "../theme/scroller.tsx";
 import { LongText } from "./long-text.tsx";
-import { tokensOf } from "./view-tables.ts";
 import { ViewTitle } from "./view-title.tsx";
 
 export function RawBody({ body }: { body: Body }) {
@@ -48,7 +48,7 @@ export function RulesText({ view }: { view: MemoryView }) {
     <Scroller label="Rules files">
       {view.files.map((file, index) => (
         <Fragment key={index}>
-          <ViewTitle title={file.path} facts={[tokensOf([file])]} />
+          <ViewTitle title={file.path} facts={[describeSize([file])]} />
           {file.body && <RawBody body={file.body} />}
         </Fragment>
       ))}

@@ -1,11 +1,16 @@
-import { CATEGORIES, type Category, counted, formatRowTokens, sumOf, weakestEvidence } from "@brimful/core";
+import { CATEGORIES, type Category, counted, reserveLabel } from "@brimful/core";
 import {
   type AllView,
   type ConversationEntry,
+  describeLength,
+  describeMemory,
+  describePrompt,
+  describeSize,
+  describeTools,
   type EntryBlock,
   type MemoryView,
   type PromptView,
-  type Size,
+  ROLE_LABELS,
   type SummaryView,
   TOOL_SOURCE_LABELS,
   type ToolsView,
@@ -22,9 +27,6 @@ export interface ViewTable {
   note: string | null;
 }
 
-export const tokensOf = (parts: readonly Size[]) =>
-  `${formatRowTokens({ tokens: sumOf(parts, (part) => part.tokens), evidence: weakestEvidence(parts) })} tokens`;
-
 const categoryOf = (row: Row) => row.id.split(".")[1] as Category;
 
 const sizeRow = ({ id, label, tokens, evidence }: Row): TableRow => ({ id, label, tokens, evidence });
@@ -38,7 +40,7 @@ const largestFirst = (rows: Row[] = []) => rows.toSorted((a, b) => b.tokens - a.
 function spaceRows({ freeTokens, reserveTokens, reserveSource }: ContextReport): TableRow[] {
   const row = (segment: "free" | "reserve", label: string, tokens: number | null): TableRow[] =>
     tokens === null ? [] : [{ id: segment, label, tokens, evidence: "derived", segment }];
-  const reserve = `Compaction reserve${reserveSource === "assumed" ? " (assumed)" : ""}`;
+  const reserve = reserveLabel(reserveSource);
   return [...row("free", "Free", freeTokens), ...row("reserve", reserve, reserveTokens)];
 }
 
@@ -52,14 +54,6 @@ export function summaryTable({ report }: SummaryView): ViewTable {
   }));
   return { title: "Summary", facts: [], rows: [...groups, ...spaceRows(report)], note: null };
 }
-
-const ROLE_LABELS: Record<ConversationEntry["role"], string> = {
-  user: "User",
-  assistant: "Assistant",
-  tool: "Tool result",
-  summary: "Summary",
-  injected: "Injected",
-};
 
 function blockRow({ item, category, name, label, tokens, evidence }: EntryBlock): TableRow {
   const kind = CATEGORIES[category].label;
@@ -103,50 +97,31 @@ export function allTable({ report, entries }: AllView): ViewTable {
       : categories.map((row) => ({ ...treeRow(row), ...categoryRow(row) }));
     return { ...sizeRow(group), children };
   });
-  const facts = [counted(entries.length, "entry", "entries"), tokensOf(report.groups)];
+  const facts = [counted(entries.length, "entry", "entries"), describeSize(report.groups)];
   return { title: "Everything in context", facts, detailHeading: "Kind", rows, note: null };
 }
 
-export function promptTable({ size, length, sections }: PromptView): ViewTable {
-  return {
-    title: "System prompt",
-    facts: [
-      ...(length ? [counted(length.characters, "character")] : []),
-      ...(size ? [tokensOf([size])] : []),
-      ...(length ? [counted(length.lines, "line")] : []),
-    ],
-    rows: sections.map(sizeRow),
-    note: length
-      ? "Rules files and skills are counted apart."
-      : "The agent did not record its system prompt.",
-  };
+export function promptTable(view: PromptView): ViewTable {
+  return { ...describePrompt(view), rows: view.sections.map(sizeRow) };
 }
 
-export function memoryTable({ files, miss, hasUnrecorded }: MemoryView): ViewTable {
-  const rows = files.map(({ path, tokens, evidence, characters }, index) => ({
+export function memoryTable(view: MemoryView): ViewTable {
+  const rows = view.files.map((file, index) => ({
     id: String(index),
-    label: path,
+    label: file.path,
     isCode: true,
-    detail: characters === null ? "not recorded" : counted(characters, "character"),
-    tokens,
-    evidence,
-    target: { command: `memory ${path}` },
+    detail: describeLength(file),
+    tokens: file.tokens,
+    evidence: file.evidence,
+    target: { command: `memory ${file.path}` },
   }));
-  const none = hasUnrecorded
-    ? "The agent recorded no rules files. It may still have loaded some."
-    : "No rules files are loaded.";
-  const missed = miss === null ? "" : `No rules file's path contains "${miss}". `;
-  return {
-    title: "Rules files",
-    facts: files.length > 0 ? [counted(files.length, "file"), tokensOf(files)] : [],
-    detailHeading: "Length",
-    rows,
-    note: missed + (files.length > 0 ? "Choose a file to read it." : none),
-  };
+  const { title, facts, notes } = describeMemory(view);
+  const hints = rows.length > 0 ? ["Choose a file to read it."] : [];
+  return { title, facts, detailHeading: "Length", rows, note: [...notes, ...hints].join(" ") };
 }
 
-export function toolsTable({ tools, unrecorded }: ToolsView): ViewTable {
-  const rows = tools.map(
+export function toolsTable(view: ToolsView): ViewTable {
+  const rows = view.tools.map(
     ({ name, source, group, tokens, evidence }, index): TableRow => ({
       id: String(index),
       label: name,
@@ -157,13 +132,5 @@ export function toolsTable({ tools, unrecorded }: ToolsView): ViewTable {
       evidence,
     }),
   );
-  return {
-    title: "Tool definitions",
-    facts: tools.length > 0 ? [counted(tools.length, "tool"), tokensOf(tools)] : ["none recorded"],
-    detailHeading: "Source",
-    rows,
-    note:
-      unrecorded &&
-      `The agent did not record ${tokensOf([unrecorded])} of its start-up cost, which may hold tools.`,
-  };
+  return { ...describeTools(view), detailHeading: "Source", rows };
 }

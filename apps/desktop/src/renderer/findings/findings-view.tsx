@@ -1,6 +1,5 @@
-import { counted, formatShare, formatTokens, sumOf } from "@brimful/core";
 import type { FindingsView as View } from "@brimful/core/commands";
-import { formatCost, LIST_PRICE_NOTE } from "@brimful/core/footer";
+import { describeFindings, describeGain, describePart } from "@brimful/core/findings";
 import type { Finding, FindingKind, FindingPart } from "@brimful/protocol";
 import { CircleCheck, Scissors } from "lucide-react";
 import { ViewTitle } from "../context/view-title.tsx";
@@ -10,9 +9,6 @@ import { LinkLine } from "../theme/item-line.tsx";
 import { Placeholder } from "../theme/message.tsx";
 import { Scroller } from "../theme/scroller.tsx";
 import "./findings.css";
-
-export const formatListPrice = (amount: number) =>
-  formatCost({ amount, isListPrice: true, isAtLeast: false });
 
 function targetOf(kind: FindingKind, { label, items: [item], cacheBreak }: FindingPart): Target {
   if (cacheBreak) return { request: cacheBreak.request };
@@ -24,31 +20,24 @@ function targetOf(kind: FindingKind, { label, items: [item], cacheBreak }: Findi
 }
 
 function FindingCard({ sessionId, finding }: { sessionId: string; finding: Finding }) {
-  const { kind, title, tokens, cost, parts, remedy } = finding;
-  const figure =
-    tokens > 0 ? `~${formatTokens(tokens)}` : cost ? `${formatListPrice(cost)} ${LIST_PRICE_NOTE}` : "";
+  const { kind, title, parts, remedy } = finding;
   return (
     <article className="card" aria-label={title}>
       <div className="card-title">
         <h3>{title}</h3>
-        <strong className="figure warning">{figure}</strong>
+        <strong className="figure warning">{describeGain(finding)}</strong>
       </div>
       <FirstFew of={parts} count={5}>
         {(shown) =>
-          shown.map((part) => {
-            const { label, excerpt, note, items, cacheBreak } = part;
-            return (
-              <LinkLine
-                key={`${excerpt ?? label} ${items[0]}`}
-                sessionId={sessionId}
-                target={targetOf(kind, part)}
-                text={excerpt ?? label}
-                isCode={!cacheBreak}
-                note={cacheBreak?.cost ? `${note} · ${formatListPrice(cacheBreak.cost)}` : note}
-                figure={cacheBreak ? formatTokens(cacheBreak.repaidTokens) : `~${formatTokens(part.tokens)}`}
-              />
-            );
-          })
+          shown.map((part) => (
+            <LinkLine
+              key={`${part.excerpt ?? part.label} ${part.items[0]}`}
+              sessionId={sessionId}
+              target={targetOf(kind, part)}
+              isCode={!part.cacheBreak}
+              {...describePart(part)}
+            />
+          ))
         }
       </FirstFew>
       <p className="remedy">
@@ -70,14 +59,9 @@ export function FindingsView({ sessionId, view }: { sessionId: string; view: Vie
       </Placeholder>
     );
   }
-  const tokens = sumOf(findings, (finding) => finding.tokens);
-  const gain = `~${formatTokens(tokens)} of ${formatTokens(usedTokens)} tokens (${formatShare(tokens, usedTokens)}) could be won back`;
   return (
     <Scroller label="Findings">
-      <ViewTitle
-        title={counted(findings.length, "finding")}
-        facts={[tokens > 0 ? gain : "no room to win back"]}
-      />
+      <ViewTitle {...describeFindings(findings, usedTokens)} />
       {findings.map((finding) => (
         <FindingCard key={finding.kind} sessionId={sessionId} finding={finding} />
       ))}

@@ -5,6 +5,7 @@ import {
   formatRowTokens,
   formatTokens,
   freeTokens,
+  RESERVE_LABEL,
   rowsBelow,
   sumOf,
   weakestEvidence,
@@ -139,7 +140,7 @@ function spaceLines(
   const freeNote = `The window, less what is used${reserveTokens ? " and the reserve" : ""}`;
   const free = line("free", "Free", freeTokens(used, size, reserveTokens), freeNote);
   if (!reserveTokens || !reserveSource) return [free];
-  const reserve = line("reserve", "Compaction reserve", reserveTokens, RESERVE_NOTES[reserveSource]);
+  const reserve = line("reserve", RESERVE_LABEL, reserveTokens, RESERVE_NOTES[reserveSource]);
   return [free, reserveSource === "assumed" ? { ...reserve, tag: "assumed" } : reserve];
 }
 

@@ -1,4 +1,4 @@
-import { formatExactTokens, formatRoundTokens, formatTokens, freeTokens } from "@brimful/core";
+import { describeRoom, formatExactTokens, formatRoundTokens, formatTokens } from "@brimful/core";
 import type { ContextUsage, UsageSources } from "../usage/extract-context-usage.ts";
 
 export interface UsageWords {
@@ -17,14 +17,6 @@ export interface UsageWords {
 /** As a share of the total. */
 const NOTICEABLE_FORECAST = 0.01;
 
-function describeRoom({ used, size, reserveTokens }: ContextUsage): string {
-  if (size === 0) return "Window unknown";
-  if (used > size) return `${formatTokens(used - size)} over the window`;
-  const free = freeTokens(used, size, reserveTokens);
-  if (!reserveTokens) return `${formatTokens(free)} free`;
-  return free === 0 ? "Compaction is due" : `${formatTokens(free)} until compaction`;
-}
-
 export function describeUsage(usage: ContextUsage, sources: UsageSources): UsageWords {
   const isReported = (sources.basis ?? "reported") === "reported" && !sources.isOutdated;
   const forecast = sources.forecastTokens ?? 0;
@@ -42,7 +34,7 @@ export function describeUsage(usage: ContextUsage, sources: UsageSources): Usage
     short: figures(formatRoundTokens, !isReported),
     exact: `${figures(formatExactTokens, !isReported || hasForecast)} tokens`,
     fullness: usage.percentage === null ? `${formatTokens(usage.used)} used` : `${usage.percentage}% full`,
-    room: describeRoom(usage),
+    room: usage.size === 0 ? "Window unknown" : describeRoom(usage.used, usage.size, usage.reserveTokens),
     basis: isReported ? reported : "An estimate until the next response",
   };
 }

@@ -1,4 +1,4 @@
-import { formatExactTokens } from "@brimful/core";
+import { describeDamage } from "@brimful/core";
 import { Notice } from "../theme/message.tsx";
 import { useOpenSession } from "./open-sessions.ts";
 
@@ -16,14 +16,7 @@ export function SessionNotices({ sessionId, isSample }: { sessionId: string; isS
           The transcript was deleted. Its last figures stay, but its text may be gone.
         </Notice>
       )}
-      {damagedLines > 0 && (
-        <Notice tone="warning">
-          {damagedLines === 1
-            ? "1 damaged line was"
-            : `${formatExactTokens(damagedLines)} damaged lines were`}{" "}
-          skipped.
-        </Notice>
-      )}
+      {damagedLines > 0 && <Notice tone="warning">{describeDamage(damagedLines)}</Notice>}
     </>
   );
 }

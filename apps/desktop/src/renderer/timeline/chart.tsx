@@ -1,9 +1,9 @@
 import { formatExactTokens, formatRoundTokens, formatTokens } from "@brimful/core";
 import type { TimelineChart, TimelineLayer } from "@brimful/core/answers";
-import type { TimelineMark } from "@brimful/core/timeline";
+import { describeMark, MARK_LABELS, type TimelineMark } from "@brimful/core/timeline";
 import { type KeyboardEvent, type MouseEvent, memo, useMemo } from "react";
 import { type ChartShapes, chartShapes } from "./chart-shapes.ts";
-import { describeMark, MARK_KINDS, MarkIcon } from "./marks.tsx";
+import { MarkIcon } from "./marks.tsx";
 
 const colourOf = (layer: TimelineLayer) => `var(--category-${layer === "conversation" ? "messages" : layer})`;
 
@@ -44,7 +44,7 @@ const Drawing = memo(function Drawing({ shapes, count }: { shapes: ChartShapes; 
 });
 
 function ChartKey({ shapes, compactsAt }: { shapes: ChartShapes; compactsAt: number | null }) {
-  const kinds = Object.keys(MARK_KINDS) as TimelineMark["type"][];
+  const kinds = Object.keys(MARK_LABELS) as TimelineMark["type"][];
   return (
     <ul className="chart-key muted small" aria-label="Key">
       {shapes.areas.toReversed().map(({ key, label }) => (
@@ -58,7 +58,7 @@ function ChartKey({ shapes, compactsAt }: { shapes: ChartShapes; compactsAt: num
         .map((type) => (
           <li key={type}>
             <MarkIcon type={type} />
-            {MARK_KINDS[type].label}
+            {MARK_LABELS[type]}
           </li>
         ))}
       {compactsAt !== null && shapes.compactionLine === null && (

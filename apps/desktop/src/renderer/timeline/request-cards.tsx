@@ -1,11 +1,9 @@
-import { counted, formatExactTokens, formatTokens } from "@brimful/core";
+import { counted, formatExactTokens, formatGrowth } from "@brimful/core";
 import type { TimelineChart } from "@brimful/core/answers";
-import type { TimelinePoint } from "@brimful/core/timeline";
+import { describeMark, type TimelinePoint } from "@brimful/core/timeline";
 import { showContext } from "../navigation/navigation-store.ts";
 import { describeItem, ItemLines, LinkLine } from "../theme/item-line.tsx";
-import { describeMark, MarkIcon } from "./marks.tsx";
-
-const signed = (tokens: number) => `${tokens < 0 ? "−" : "+"}${formatTokens(Math.abs(tokens))}`;
+import { MarkIcon } from "./marks.tsx";
 
 const clock = new Intl.DateTimeFormat(undefined, {
   month: "short",
@@ -31,7 +29,7 @@ export function AddedByRequest({ sessionId, chart, point }: Props & { point: Tim
     <section className="card" aria-label="What the request added">
       <div className="card-title">
         <h3>Request {formatExactTokens(point.request)}</h3>
-        {growth !== null && <strong className="figure">{signed(growth)}</strong>}
+        {growth !== null && <strong className="figure">{formatGrowth(growth)}</strong>}
       </div>
       <p className="request-facts muted small">{facts.join(" · ")}</p>
       {chart.marks
@@ -69,7 +67,7 @@ export function LargestSteps({ sessionId, chart }: Props) {
           target={{ request }}
           {...(largest ? describeItem(largest) : { text: "Not recorded" })}
           note={`#${request}`}
-          figure={signed(growth ?? 0)}
+          figure={formatGrowth(growth ?? 0)}
         />
       ))}
     </section>

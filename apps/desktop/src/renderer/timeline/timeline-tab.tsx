@@ -1,6 +1,6 @@
 import { counted, formatTokens, plainText } from "@brimful/core";
 import type { TimelineChart } from "@brimful/core/answers";
-import { describeForecast } from "@brimful/core/timeline";
+import { forecastFacts } from "@brimful/core/timeline";
 import { ChartArea } from "lucide-react";
 import { useState } from "react";
 import { ask } from "../connection/connection-store.ts";
@@ -15,7 +15,7 @@ import { Chart } from "./chart.tsx";
 import { AddedByRequest, LargestSteps } from "./request-cards.tsx";
 import "./timeline.css";
 
-/** A point comes from the timeline that the chart was made of, so it is asked for again when that changes. */
+/** Asked for again when the chart changes, as a rewind or a replaced file gives its number to another request. */
 function usePoint(sessionId: string, { requests, columns }: TimelineChart, request: number | null) {
   const version = request && `${request} ${requests} ${columns.at(-1)}`;
   return (
@@ -25,7 +25,7 @@ function usePoint(sessionId: string, { requests, columns }: TimelineChart, reque
 }
 
 function Timeline({ sessionId, chart }: { sessionId: string; chart: TimelineChart }) {
-  const { requests, forecast, compactsAt, windowTokens } = chart;
+  const { requests, windowTokens } = chart;
   const chosen = useNavigation((state) => state.request);
   const [pointed, setPointed] = useState<number | null>(null);
   // A rewind takes requests away.
@@ -33,13 +33,12 @@ function Timeline({ sessionId, chart }: { sessionId: string; chart: TimelineChar
   const current = Math.min(pointed ?? selected ?? requests, requests);
   const point = usePoint(sessionId, chart, current);
   const selectedPoint = usePoint(sessionId, chart, selected);
-  const left = describeForecast(forecast);
   const { basis, forecastTokens = 0 } = useUsageSources(sessionId);
   const facts = [
     ...(forecastTokens > 0 && basis === "reported"
       ? [`~${formatTokens(forecastTokens)} added since the last`]
       : []),
-    ...(left === null ? [] : [`${left} until ${compactsAt === null ? "the window is full" : "compaction"}`]),
+    ...forecastFacts(chart),
   ];
   return (
     <div className="scroller timeline">
