@@ -26,6 +26,9 @@ export function contentOf(value: unknown): Content {
   return { text: texts.join("\n"), media: images.map(() => ({ type: "image", size: null })) };
 }
 
+export const jsonOf = (value: unknown, indent?: number) =>
+  typeof value === "string" ? value : (JSON.stringify(value, null, indent) ?? "");
+
 export const toolCallSchema = z.object({
   toolCallId: z.string(),
   name: text,

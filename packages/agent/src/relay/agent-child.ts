@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { constants } from "node:os";
 import type { Readable, Writable } from "node:stream";
@@ -70,6 +71,24 @@ function signalTree(pid: number | undefined, signal: NodeJS.Signals): boolean {
   }
 }
 
+/**
+ * No handler runs in a process that is killed, but its pipes close. So a shell waits on one, and stops the
+ * agent's group unless it is dismissed first. Windows ends a process's children by itself.
+ */
+function postGuard(pid: number | undefined): () => void {
+  if (isWindows || pid === undefined) return () => {};
+  const script = `read -r _ || { kill -TERM -${pid} && sleep ${OBEY_MS / 1000} && kill -KILL -${pid}; }`;
+  const guard = spawn("/bin/sh", ["-c", script], {
+    cwd: "/",
+    env: { PATH: `/usr/bin:/bin:${process.env.PATH ?? ""}` },
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  guard.on("error", () => {}).unref();
+  guard.stdin?.on("error", () => {});
+  return () => void guard.stdin?.end("\n");
+}
+
 /** A process that has left the agent's group can hold its pipes open for ever. */
 function closed(output: Readable): Promise<void> {
   if (output.destroyed) return Promise.resolve();
@@ -105,6 +124,7 @@ export function startAgent({ command, cwd = process.cwd(), env }: AgentCommand):
 
   const kill = () => void signalTree(pid, "SIGKILL");
   process.once("exit", kill);
+  const dismissGuard = postGuard(pid);
 
   function stop(signal: NodeJS.Signals = "SIGTERM"): void {
     if (hasExited) return;
@@ -125,7 +145,10 @@ export function startAgent({ command, cwd = process.cwd(), env }: AgentCommand):
     return { status: statusOf(code, signal), signal, failure: null };
   }
 
-  const exited = waitForExit().finally(() => process.off("exit", kill));
+  const exited = waitForExit().finally(() => {
+    process.off("exit", kill);
+    dismissGuard();
+  });
   return {
     pid,
     stdin,

@@ -21,7 +21,7 @@ export interface RelayOptions {
   /** A line always includes its line break. */
   toClient(line: Buffer): void;
   toAgent(line: Buffer): void;
-  /** Called when a session's state may have changed. */
+  /** Called when a session's state may have changed, and never while its transcript is half written. */
   onChange?(sessionId: string): void;
   /** One line for the user: a message was refused, or the accounting failed. Relaying goes on. */
   onProblem?(message: string): void;
@@ -82,6 +82,11 @@ export class Relay {
 
   session(sessionId: string): RelayedSession | undefined {
     return this.#sessions.meters.get(sessionId)?.figures;
+  }
+
+  /** Resolves once the session's figures take in everything that its agent has written. */
+  async catchUp(sessionId: string): Promise<void> {
+    await this.#sessions.meters.get(sessionId)?.catchUp();
   }
 
   /** Works every session's figures out again after the settings have changed. */

@@ -1,8 +1,16 @@
-import { type Block, type Category, type Item, labelOf, mediaTokens, sumOf } from "@brimful/core";
+import {
+  type Block,
+  type Category,
+  type Item,
+  isConversation,
+  labelOf,
+  mediaTokens,
+  sumOf,
+} from "@brimful/core";
 import { CHARACTERS_PER_TOKEN, estimateJsonTokens, estimateTokens } from "@brimful/core/baseline";
 import { Transcript } from "@brimful/transcripts";
 import { BODY_LIMIT } from "../sessions/bodies.ts";
-import { type Content, contentOf, type ToolCall, toolCallSchema } from "./acp-content.ts";
+import { type Content, contentOf, jsonOf, type ToolCall, toolCallSchema } from "./acp-content.ts";
 import type { Fields } from "./messages.ts";
 
 const CHUNK_CATEGORIES = new Map<unknown, Category>([
@@ -14,6 +22,9 @@ const CHUNK_CATEGORIES = new Map<unknown, Category>([
 /** A label is taken from no more than this much of a text. */
 const LABEL_SOURCE = 400;
 
+/** How many of the latest items keep their text. Older ones keep their label and their tokens. */
+const KEPT_TEXTS = 1000;
+
 interface Kept {
   item: Item;
   /** Its text is cut to what can be shown. `tokens` is for the whole. */
@@ -23,8 +34,6 @@ interface Kept {
 
 const tokensOf = ({ text, media }: Content) =>
   estimateTokens(text) + sumOf(media, (image) => mediaTokens(image, "claude"));
-
-const jsonOf = (value: unknown) => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
 
 /** The reader for an agent without a transcript: it makes items of the messages that were relayed. */
 export class RelayedItems {
@@ -41,9 +50,13 @@ export class RelayedItems {
     const { ledger } = this.transcript;
     const record = this.kept.length;
     const shown = { ...block, text: block.text?.slice(0, BODY_LIMIT) ?? null };
-    ledger.apply({ type: "item", block: shown, record, part: 0 }, record);
+    // The ledger would hold every text for a tokenizer until it learns the model, which it never does here.
+    ledger.apply({ type: "item", block: { ...block, text: block.text && "" }, record, part: 0 }, record);
     const kept = { item: ledger.items[record] as Item, block: shown, tokens };
+    kept.item.characters = block.text?.length ?? null;
     this.kept.push(kept);
+    const old = this.kept[record - KEPT_TEXTS];
+    if (old && isConversation(old.item)) old.block.text = null;
     this.#streaming = null;
     return kept;
   }

@@ -12,6 +12,10 @@ export interface RelayedSession {
   readonly path: "waiting" | "transcript" | "baseline";
   /** For bodies and items. It is another object once `path` has changed. */
   readonly source: TranscriptSource;
+  /** False until there is a total to show. */
+  readonly hasFigures: boolean;
+  /** The agent's latest `usage_update`, with the latest cost that it gave. */
+  readonly reported: UsageUpdate | null;
   state(): SessionState;
   /** The key that a window set for this session is stored under. */
   windowKey(): string;
@@ -21,7 +25,6 @@ export interface RelayedSession {
 
 /** A session's figures, from whichever source it has. */
 export class SessionFigures implements RelayedSession {
-  /** The agent's latest `usage_update`, with the latest cost that it gave. */
   reported: UsageUpdate | null = null;
   /** False until it is known whether the agent reports usage, so that no estimate comes before its figure. */
   mayEstimate = false;
@@ -37,6 +40,10 @@ export class SessionFigures implements RelayedSession {
 
   get source(): TranscriptSource {
     return this.#transcript?.file ?? this.baseline;
+  }
+
+  get hasFigures(): boolean {
+    return this.path === "baseline" ? this.reported !== null || this.mayEstimate : this.path === "transcript";
   }
 
   /** Whether the agent's own `usage_update` reaches the client. */
@@ -67,7 +74,7 @@ export class SessionFigures implements RelayedSession {
   }
 
   announce(notify: Notify): void {
-    if (this.path === "waiting" || (this.path === "baseline" && !this.reported && !this.mayEstimate)) return;
+    if (!this.hasFigures) return;
     const { sessionId } = this.session;
     const state = this.state();
     if (this.reported && this.passesUsage) {

@@ -240,7 +240,8 @@ export class SessionMeter {
     if (evenIfSame) this.#lastSent = "";
     try {
       if (this.figures.path === "transcript" && !this.#transcript.isReading) this.figures.read();
-      if (!this.#isHalfWritten()) this.#send();
+      if (this.#isHalfWritten()) return;
+      this.#send();
       this.options.onChange();
     } catch (error) {
       this.options.onFault(error);
