@@ -1,5 +1,6 @@
 import { agent, PROTOCOL_VERSION, RequestError, type Stream } from "@agentclientprotocol/sdk";
 import {
+  drivenRequestSchemas,
   glanceMetaSchema,
   type RequestMethod,
   type RequestParams,
@@ -8,6 +9,8 @@ import {
   viewRequestSchemas,
 } from "@brimful/protocol";
 import type { Environment } from "@brimful/transcripts";
+import { drivenHandlers } from "./driven/handlers.ts";
+import { withDrivenViews } from "./driven/views.ts";
 import type { Notify } from "./sessions/open-session.ts";
 import { type HostOptions, Sessions } from "./sessions/sessions.ts";
 import { viewHandlers } from "./views/handlers.ts";
@@ -34,6 +37,7 @@ function handlersFor(sessions: Sessions, client: Notify, env: Environment): Hand
   return {
     "_brimful/sessions": () => sessions.list(client),
     "_brimful/entries": ({ sessionId, ...range }) =>
+      sessions.driven(sessionId)?.conversation.entries(range) ??
       answerEntries(sessions.get(sessionId).publisher, range, env),
     "_brimful/body": ({ sessionId, item }) => answerBody(sessions.get(sessionId).publisher, item),
     "_brimful/report": ({ sessionId }) => answerReport(sessions.get(sessionId).publisher, env),
@@ -41,7 +45,8 @@ function handlersFor(sessions: Sessions, client: Notify, env: Environment): Hand
   };
 }
 
-function connect(sessions: Sessions, stream: Stream, env: Environment): void {
+function connect(sessions: Sessions, stream: Stream, options: HostOptions): void {
+  const { env } = options;
   // A notification fails only when the connection has closed, which is dealt with below.
   const client: Notify = (method, params) => void connection.client.notify(method, params).catch(() => {});
   const app = agent({ name: "brimful" })
@@ -64,7 +69,8 @@ function connect(sessions: Sessions, stream: Stream, env: Environment): void {
     }
   };
   serveAll(requestSchemas, handlersFor(sessions, client, env));
-  serveAll(viewRequestSchemas, viewHandlers(sessions, env));
+  serveAll(viewRequestSchemas, withDrivenViews(viewHandlers(sessions, env), sessions));
+  serveAll(drivenRequestSchemas, drivenHandlers(sessions, options));
   const connection = app.connect(stream);
   void connection.closed.finally(() => sessions.leave(client));
 }
@@ -73,7 +79,7 @@ function connect(sessions: Sessions, stream: Stream, env: Environment): void {
 export function createHost(options: HostOptions) {
   const sessions = new Sessions(options);
   return {
-    connect: (stream: Stream) => connect(sessions, stream, options.env),
-    close: async () => sessions.close(),
+    connect: (stream: Stream) => connect(sessions, stream, options),
+    close: () => sessions.close(),
   };
 }

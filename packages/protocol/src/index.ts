@@ -1,3 +1,4 @@
+export * from "./driven.ts";
 export * from "./handshake.ts";
 export * from "./methods.ts";
 export * from "./report.ts";

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import type { DrivenState } from "./driven.ts";
 import type { ContextReport } from "./report.ts";
 import type { Body, Entry, SessionStatus, SessionSummary } from "./session.ts";
 
@@ -38,4 +39,8 @@ export interface RequestResults {
 export interface Notifications {
   "_brimful/sessions_changed": { changed: SessionSummary[]; removed: string[] };
   "_brimful/status": SessionStatus;
+  "_brimful/driven": DrivenState;
+  /** A message has grown. This spares the page from fetching every entry on screen for each few words. */
+  "_brimful/streamed": { sessionId: string; entry: Entry };
+  "_brimful/released": Pick<DrivenState, "sessionId" | "watchedId">;
 }

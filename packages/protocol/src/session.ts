@@ -19,6 +19,8 @@ export interface SessionSummary {
   /** Whether the last turn has not ended. */
   isWorking: boolean;
   usage: UsageUpdate;
+  /** Set while the app drives it. */
+  driven?: { agentName: string; waitsFor: "permission" | "restart" | null };
 }
 
 export type SessionPhase =
@@ -46,17 +48,33 @@ interface EntryCost {
   inContext: boolean;
 }
 
-/** One row of the conversation. `item`, `callItem` and `outputItem` name bodies. */
-export type Entry = EntryCost &
-  (
-    | { kind: "user" | "answer"; item: number; text: string; isCut: boolean }
-    | { kind: "thinking" | "injected" | "summary"; item: number; label: string }
+/** What a driven agent's own messages add to an entry. */
+export interface LiveMark {
+  /** Names its live body. */
+  row: number;
+  /** Grows with each change to the row. */
+  revision: number;
+  /** The latest words of a thought that is still being written. */
+  thought?: string;
+  /** Lines, over all of a tool call's diffs. */
+  changes?: { added: number; removed: number };
+}
+
+/**
+ * One row of the conversation. `item`, `callItem` and `outputItem` name bodies. They are null for what the
+ * ledger does not have.
+ */
+export type Entry = EntryCost & { live?: LiveMark } & (
+    | { kind: "user" | "answer"; item: number | null; text: string; isCut: boolean }
+    | { kind: "thinking" | "injected" | "summary"; item: number | null; label: string }
+    /** How a turn ended, where that was not as usual. The model never sees it. */
+    | { kind: "note"; note: string; isError: boolean }
     | {
         kind: "tool";
         name: string;
         /** The command, path or pattern. */
         label: string;
-        status: "running" | "done" | "failed";
+        status: "running" | "waiting" | "done" | "failed" | "stopped";
         callItem: number | null;
         outputItem: number | null;
       }

@@ -1,6 +1,8 @@
+import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
-import type { RequestResults } from "@brimful/protocol";
-import { type Environment, newestSession, type TranscriptSource } from "@brimful/transcripts";
+import type { Notifications, RequestResults, SessionSummary } from "@brimful/protocol";
+import { type Environment, type FoundFile, newestSession, type TranscriptSource } from "@brimful/transcripts";
+import { type Drive, DrivenSession } from "../driven/driven-session.ts";
 import { createSample } from "../sample/sample.ts";
 import { changeSettings, type Settings } from "../settings/settings.ts";
 import type { Notify, OpenSession } from "./open-session.ts";
@@ -23,6 +25,12 @@ interface Loaded {
   viewers: Set<Notify>;
 }
 
+/** A new transcript can be listed before its driven session has found it. Its id gives it away. */
+function writes(session: DrivenSession, { sessionId, transcriptId, isSubagent }: SessionSummary): boolean {
+  if (session.watchedId !== null) return session.watchedId === sessionId;
+  return !isSubagent && session.agentSessionId === transcriptId;
+}
+
 /** Every session that the agent process can show, shared by its clients. */
 export class Sessions {
   readonly #list: SessionList;
@@ -31,29 +39,42 @@ export class Sessions {
   #sample: TranscriptSource | null = null;
 
   constructor(private readonly options: HostOptions) {
-    this.#list = new SessionList(options.env, (change) => {
-      for (const notify of this.#clients) notify("_brimful/sessions_changed", change);
-    });
-    const { file } = options;
-    if (file !== null) this.#list.notice(file, statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+    this.#list = new SessionList(options.env, ({ changed, removed }) =>
+      this.#tellOfList({
+        changed: this.#undriven(changed),
+        removed: removed.filter((id) => !this.driven(id)),
+      }),
+    );
+    if (options.file !== null) this.#notice(options.file);
+  }
+
+  /** The transcripts on disk, newest first. */
+  get files(): FoundFile[] {
+    return this.#list.files;
+  }
+
+  get drivenSessions(): DrivenSession[] {
+    return [...this.#open.keys()].flatMap((sessionId) => this.driven(sessionId) ?? []);
   }
 
   /** From now on the client hears of changes to the list. */
   list(client: Notify): RequestResults["_brimful/sessions"] {
     const { file, cwd, env } = this.options;
-    const { files } = this.#list;
+    const { files, drivenSessions } = this;
     const path = file ?? newestSession(files, cwd) ?? newestSession(files);
-    const initialSessionId = path === undefined ? SAMPLE_ID : sessionIdOf(path);
-    const sessions = this.#list.summaries(initialSessionId);
+    const watchedId = path === undefined ? SAMPLE_ID : sessionIdOf(path);
+    const sessions = this.#undriven(this.#list.summaries(watchedId));
+    sessions.push(...drivenSessions.map(({ summary }) => summary));
     if (path === undefined) this.#sample ??= createSample();
     if (this.#sample)
       sessions.push({ ...summaryOf(SAMPLE_ID, this.#sample.state(env), Date.now(), env), isSample: true });
     this.#clients.add(client);
-    return { sessions, initialSessionId };
+    const driven = drivenSessions.find((session) => session.watchedId === watchedId);
+    return { sessions, initialSessionId: driven?.sessionId ?? watchedId };
   }
 
   load(sessionId: string, client: Notify, isGlance = false): void {
-    const open = this.#open.get(sessionId) ?? this.#watch(sessionId);
+    const open = this.#open.get(sessionId) ?? this.#put(sessionId, this.#watch(sessionId));
     open.clients.add(client);
     // The sample is made up, so there is nothing to learn from uploading it.
     if (!isGlance && sessionId !== SAMPLE_ID) open.viewers.add(client);
@@ -67,15 +88,46 @@ export class Sessions {
     return session;
   }
 
+  driven(sessionId: string): DrivenSession | undefined {
+    const session = this.#open.get(sessionId)?.session;
+    return session instanceof DrivenSession ? session : undefined;
+  }
+
+  /** A session on disk keeps its id, and those who watch it go on to see it driven. */
+  drive(drive: Drive): DrivenSession {
+    const running = this.drivenSessions.find(({ file }) => file === drive.file);
+    if (running) return running;
+    const sessionId = drive.file === undefined ? randomUUID() : sessionIdOf(drive.file);
+    const onSummary = () => {
+      const { summary, watchedId } = session;
+      const removed = watchedId === null || watchedId === sessionId ? [] : [watchedId];
+      this.#tellOfList({ changed: [summary], removed });
+    };
+    const broadcast = this.#broadcast(sessionId);
+    const session = new DrivenSession({ ...drive, sessionId, env: this.options.env, broadcast, onSummary });
+    this.#put(sessionId, session);
+    onSummary();
+    return session;
+  }
+
+  /** Stops a driven session's agent. Its transcript is listed and watched like any other. */
+  release(session: DrivenSession): void {
+    const { sessionId, watchedId, file } = session;
+    const open = this.#open.get(sessionId);
+    if (open?.session !== session) return;
+    if (file !== null) this.#notice(file);
+    if (watchedId === sessionId && open.clients.size > 0) this.#put(sessionId, this.#watch(sessionId));
+    else this.#drop(sessionId);
+    if (watchedId !== sessionId) this.#tellOfList({ changed: [], removed: [sessionId] });
+    for (const notify of open.clients) notify("_brimful/released", { sessionId, watchedId });
+  }
+
   unload(sessionId: string, client: Notify): void {
     const open = this.#open.get(sessionId);
     if (!open?.clients.delete(client)) return;
     open.viewers.delete(client);
     open.session.publisher.allowCounting(open.viewers.size > 0);
-    if (open.clients.size > 0) return;
-    open.session.close();
-    this.#open.delete(sessionId);
-    this.#list.refine(sessionId, null);
+    if (open.clients.size === 0 && !this.driven(sessionId)) this.#drop(sessionId);
   }
 
   leave(client: Notify): void {
@@ -100,26 +152,66 @@ export class Sessions {
     this.#list.recount();
   }
 
-  close(): void {
+  /** Resolves once every agent has gone. */
+  async close(): Promise<void> {
+    const { drivenSessions } = this;
     for (const { session } of this.#open.values()) session.close();
     this.#list.close();
+    for (const { driver } of drivenSessions) driver.link?.stop();
+    await Promise.all(drivenSessions.map(({ driver }) => driver.link?.exited));
   }
 
-  #watch(sessionId: string): Loaded {
+  #notice(file: string): void {
+    this.#list.notice(file, statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  }
+
+  #undriven(summaries: SessionSummary[]): SessionSummary[] {
+    const { drivenSessions } = this;
+    return summaries.filter((summary) => !drivenSessions.some((session) => writes(session, summary)));
+  }
+
+  #tellOfList(change: Notifications["_brimful/sessions_changed"]): void {
+    if (change.changed.length + change.removed.length === 0) return;
+    for (const notify of this.#clients) notify("_brimful/sessions_changed", change);
+  }
+
+  #broadcast(sessionId: string): Notify {
+    return (method, params) => {
+      for (const notify of this.#open.get(sessionId)?.clients ?? []) notify(method, params);
+    };
+  }
+
+  /** Takes the place, and the clients, of whatever had that id. */
+  #put(sessionId: string, session: OpenSession): Loaded {
+    const open = {
+      clients: new Set<Notify>(),
+      viewers: new Set<Notify>(),
+      ...this.#open.get(sessionId),
+      session,
+    };
+    this.#drop(sessionId);
+    this.#open.set(sessionId, open);
+    session.publisher.allowCounting(open.viewers.size > 0);
+    for (const client of open.clients) session.announce(client);
+    return open;
+  }
+
+  #drop(sessionId: string): void {
+    const session = this.#open.get(sessionId)?.session;
+    this.#open.delete(sessionId);
+    session?.close();
+    this.#list.refine(sessionId, null);
+  }
+
+  #watch(sessionId: string): WatchedSession {
     const origin = sessionId === SAMPLE_ID ? this.#sample : this.#list.pathOf(sessionId);
     if (!origin) throw new Error("There is no such session.");
-    const clients = new Set<Notify>();
-    const session = new WatchedSession({
+    return new WatchedSession({
       sessionId,
       origin,
       env: this.options.env,
-      broadcast: (method, params) => {
-        for (const notify of clients) notify(method, params);
-      },
+      broadcast: this.#broadcast(sessionId),
       onState: (state) => this.#list.refine(sessionId, state),
     });
-    const open = { session, clients, viewers: new Set<Notify>() };
-    this.#open.set(sessionId, open);
-    return open;
   }
 }

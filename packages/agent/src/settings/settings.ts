@@ -4,6 +4,14 @@ import { COUNT_SERVICES } from "@brimful/protocol";
 import { type Environment, homeOf } from "@brimful/transcripts";
 import * as z from "zod/mini";
 
+const agentSchema = z.looseObject({
+  name: z.optional(z.string()),
+  /** The program and its arguments. No shell reads them. */
+  command: z.array(z.string()).check(z.minLength(1)),
+  /** Added to Brimful's own environment. */
+  env: z.optional(z.record(z.string(), z.string())),
+});
+
 /** Keys that this version does not know are kept, so that a newer one loses nothing. */
 const settingsSchema = z.looseObject({
   version: z.literal(1),
@@ -12,6 +20,8 @@ const settingsSchema = z.looseObject({
   /** The service whose token-count endpoint is sent the conversation. */
   countWith: z._default(z.enum(["off", ...COUNT_SERVICES]), "off"),
   notifiesNearCompaction: z._default(z.boolean(), false),
+  /** ACP agents to drive, by id. One with a preset's id takes the preset's place. */
+  agents: z.optional(z.record(z.string(), agentSchema)),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 

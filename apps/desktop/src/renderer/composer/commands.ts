@@ -24,7 +24,7 @@ export function findCommand(text: string, commands: readonly Command[]) {
 
 /** Whole messages that go on from the text: commands until one is named, and then its arguments. */
 export async function suggest(text: string, commands: readonly Command[]): Promise<Completion[]> {
-  const [, start, rest] = /^\/([\w:-]*)(?: (.*))?$/.exec(text) ?? [];
+  const [, start, rest] = /^\/([^\s/]*)(?: (.*))?$/.exec(text) ?? [];
   if (start === undefined) return [];
   if (rest === undefined) {
     const typed = start.toLowerCase();

@@ -1,9 +1,17 @@
-import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { describeFailure } from "../connection/connection-store.ts";
 import { indexAfterKey } from "../theme/arrow-keys.ts";
 import { CommandMenu } from "./command-menu.tsx";
-import { type Command, findCommand, type Reply } from "./commands.ts";
-import { restoreDraft, setDraft, useDraft } from "./drafts.ts";
+import { type Command, findCommand } from "./commands.ts";
+import {
+  focusComposer,
+  restoreDraft,
+  setDraft,
+  setReply,
+  useDraft,
+  useReply,
+  useWantsFocus,
+} from "./drafts.ts";
 import { useSuggestions } from "./use-suggestions.ts";
 import "./composer.css";
 
@@ -14,14 +22,14 @@ interface Props {
   commands: readonly Command[];
   /** Takes whatever no command runs. If it rejects, the message is shown and the draft comes back. */
   onPrompt: (text: string) => Promise<unknown>;
-  /** Controls after the text. */
-  children?: ReactNode;
+  /** Controls below the text. They are given the function that submits it. */
+  children?: ((submit: () => void) => ReactNode) | undefined;
 }
 
 export function Composer({ sessionId, placeholder, commands, onPrompt, children }: Props) {
   const text = useDraft(sessionId);
   const menuId = useId();
-  const [reply, setReply] = useState<Reply | null>(null);
+  const reply = useReply(sessionId);
   const [isDismissed, setDismissed] = useState(true);
   const [chosenIndex, setChosenIndex] = useState<number | null>(null);
   const { suggestions, isCurrent } = useSuggestions(text, commands);
@@ -30,11 +38,19 @@ export function Composer({ sessionId, placeholder, commands, onPrompt, children 
   const activeIndex = chosenIndex ?? (text.includes(" ") ? -1 : 0);
   const active = isOpen && isCurrent ? suggestions[activeIndex] : undefined;
 
+  const field = useRef<HTMLTextAreaElement>(null);
+  const wantsFocus = useWantsFocus(sessionId);
+  useEffect(() => {
+    if (!wantsFocus) return;
+    field.current?.focus();
+    focusComposer(null);
+  }, [wantsFocus]);
+
   function edit(next: string) {
     setDraft(sessionId, next);
     setChosenIndex(null);
     setDismissed(false);
-    setReply(null);
+    setReply(sessionId, null);
   }
 
   const complete = (value: string) => edit(value.endsWith("/") ? value : `${value} `);
@@ -44,12 +60,12 @@ export function Composer({ sessionId, placeholder, commands, onPrompt, children 
     const found = findCommand(message, commands);
     edit("");
     try {
-      if (found?.command.run) setReply(await found.command.run(found.argument));
+      if (found?.command.run) setReply(sessionId, await found.command.run(found.argument));
       else await onPrompt(message);
     } catch (error) {
       restoreDraft(sessionId, message);
       setDismissed(true);
-      setReply({ level: "error", text: describeFailure(error) });
+      setReply(sessionId, { level: "error", text: describeFailure(error) });
     }
   }
 
@@ -64,7 +80,7 @@ export function Composer({ sessionId, placeholder, commands, onPrompt, children 
     else if (completion) complete(completion.value);
     else if (key === "Enter") void submit(active?.value ?? text);
     else if (key === "Escape" && isOpen) setDismissed(true);
-    else if (key === "Escape" && reply) setReply(null);
+    else if (key === "Escape" && reply) setReply(sessionId, null);
     else return;
     event.preventDefault();
   }
@@ -90,6 +106,7 @@ export function Composer({ sessionId, placeholder, commands, onPrompt, children 
           />
         )}
         <textarea
+          ref={field}
           aria-label="Message or command"
           aria-autocomplete="list"
           aria-controls={isOpen ? menuId : undefined}
@@ -101,7 +118,10 @@ export function Composer({ sessionId, placeholder, commands, onPrompt, children 
           onKeyDown={handleKey}
           onBlur={() => setDismissed(true)}
         />
-        {children}
+        {children?.(() => {
+          void submit(text);
+          field.current?.focus();
+        })}
       </div>
     </div>
   );

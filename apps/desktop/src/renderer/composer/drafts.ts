@@ -1,17 +1,61 @@
 import { create } from "zustand";
+import type { Reply } from "./commands.ts";
 
-/** By session, so that a draft outlives a look at another. */
-const useDrafts = create<ReadonlyMap<string, string>>(() => new Map());
+const keyOf = (sessionId: string) => `brimful.draft.${sessionId}`;
+
+interface Drafts {
+  /** By session, so that a draft outlives a look at another. Storage has it too, for a reload. */
+  texts: ReadonlyMap<string, string>;
+  /** A command may end in another session than it was typed in. */
+  reply: (Reply & { sessionId: string }) | null;
+  /** The session whose composer is to take the focus. */
+  focusId: string | null;
+}
+
+const useDrafts = create<Drafts>(() => ({ texts: new Map(), reply: null, focusId: null }));
+
+const draftIn = ({ texts }: Drafts, sessionId: string) =>
+  texts.get(sessionId) ?? sessionStorage.getItem(keyOf(sessionId)) ?? "";
 
 export function useDraft(sessionId: string): string {
-  return useDrafts((drafts) => drafts.get(sessionId) ?? "");
+  return useDrafts((drafts) => draftIn(drafts, sessionId));
 }
 
 export function setDraft(sessionId: string, text: string): void {
-  useDrafts.setState((drafts) => new Map(drafts).set(sessionId, text), true);
+  useDrafts.setState(({ texts }) => ({ texts: new Map(texts).set(sessionId, text) }));
+  try {
+    sessionStorage.removeItem(keyOf(sessionId));
+    if (text) sessionStorage.setItem(keyOf(sessionId), text);
+  } catch {
+    // A draft that is too large for storage lasts as long as the page.
+  }
 }
 
-/** Puts back a message that could not be sent, unless another has been started. */
+/** Puts back a message that could not be sent, in front of any that has been started since. */
 export function restoreDraft(sessionId: string, text: string): void {
-  if (!useDrafts.getState().get(sessionId)) setDraft(sessionId, text);
+  setDraft(sessionId, [text, draftIn(useDrafts.getState(), sessionId)].filter(Boolean).join("\n\n"));
+}
+
+export function moveDraft(fromId: string, toId: string): void {
+  const text = draftIn(useDrafts.getState(), fromId);
+  setDraft(fromId, "");
+  restoreDraft(toId, text);
+}
+
+export function useReply(sessionId: string): Reply | null {
+  return useDrafts(({ reply }) => (reply?.sessionId === sessionId ? reply : null));
+}
+
+export function setReply(sessionId: string, reply: Reply | null): void {
+  if (reply || useDrafts.getState().reply?.sessionId === sessionId)
+    useDrafts.setState({ reply: reply && { ...reply, sessionId } });
+}
+
+export function useWantsFocus(sessionId: string): boolean {
+  return useDrafts(({ focusId }) => focusId === sessionId);
+}
+
+/** Null says that it has been done. */
+export function focusComposer(focusId: string | null): void {
+  useDrafts.setState({ focusId });
 }

@@ -1,7 +1,14 @@
 import { splitSlashCommand } from "@brimful/core/commands";
 import { useMemo } from "react";
+import { ask } from "../connection/connection-store.ts";
+import { drivenCommands } from "../driven/driven-commands.ts";
+import { useDriven } from "../driven/driven-store.ts";
+import { TurnBar } from "../driven/turn-bar.tsx";
+import { showTab } from "../navigation/navigation-store.ts";
 import { sessionCommands } from "../session/session-commands.ts";
+import { useSessionList } from "../session-list/session-list-store.ts";
 import { Composer } from "./composer.tsx";
+import { sayPromptSent } from "./prompt-sent.ts";
 
 async function refuse(text: string): Promise<never> {
   const name = splitSlashCommand(text)?.name;
@@ -12,13 +19,30 @@ async function refuse(text: string): Promise<never> {
 }
 
 export function SessionComposer({ sessionId }: { sessionId: string }) {
-  const commands = useMemo(() => sessionCommands(sessionId), [sessionId]);
+  const agentName = useSessionList((list) => list.summaries.get(sessionId)?.driven?.agentName);
+  const offered = useDriven(sessionId)?.commands;
+  const isDriven = agentName !== undefined;
+  const commands = useMemo(
+    () => (isDriven ? drivenCommands(sessionId, offered ?? []) : sessionCommands(sessionId)),
+    [sessionId, isDriven, offered],
+  );
+
+  async function send(text: string) {
+    await ask("_brimful/prompt", { sessionId, text });
+    showTab("conversation");
+    sayPromptSent();
+  }
+
   return (
     <Composer
       sessionId={sessionId}
-      placeholder="A watched session takes only commands. Type /"
+      placeholder={
+        isDriven ? `Message ${agentName}, or / for commands` : "A watched session takes only commands. Type /"
+      }
       commands={commands}
-      onPrompt={refuse}
-    />
+      onPrompt={isDriven ? send : refuse}
+    >
+      {isDriven ? (submit) => <TurnBar sessionId={sessionId} onSend={submit} /> : undefined}
+    </Composer>
   );
 }

@@ -1,6 +1,15 @@
 import type { ClientContext } from "@agentclientprotocol/sdk";
 import type { ViewResults } from "@brimful/core/answers";
-import type { RequestMethod, RequestParams, RequestResults, ViewMethod, ViewParams } from "@brimful/protocol";
+import type {
+  DrivenMethod,
+  DrivenParams,
+  DrivenResults,
+  RequestMethod,
+  RequestParams,
+  RequestResults,
+  ViewMethod,
+  ViewParams,
+} from "@brimful/protocol";
 import { create } from "zustand";
 
 export type Refusal = "no-code" | "used-code" | "refused-token";
@@ -13,11 +22,11 @@ export const useConnection = create<{ phase: ConnectionPhase; agent: ClientConte
 
 type Params = { [Method in RequestMethod]: RequestParams<Method> } & {
   [Method in ViewMethod]: ViewParams<Method>;
-};
-type Results = RequestResults & ViewResults;
+} & { [Method in DrivenMethod]: DrivenParams<Method> };
+type Results = RequestResults & ViewResults & DrivenResults;
 
 /** Sends one of Brimful's own requests. It rejects while the agent process is away. */
-export async function ask<Method extends RequestMethod | ViewMethod>(
+export async function ask<Method extends RequestMethod | ViewMethod | DrivenMethod>(
   method: Method,
   params: Params[Method],
 ): Promise<Results[Method]> {

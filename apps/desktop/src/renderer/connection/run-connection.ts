@@ -1,6 +1,7 @@
 import { client, PROTOCOL_VERSION } from "@agentclientprotocol/sdk";
 import { createWebSocketStream } from "@agentclientprotocol/sdk/experimental/ws-client";
 import { type Notifications, SOCKET_PATH, socketProtocol } from "@brimful/protocol";
+import { leaveIfLost, receiveDriven, receiveReleased, receiveStreamed } from "../driven/driven-store.ts";
 import { receiveEvent, receiveStatus, resumeSelection, selectIfNone } from "../session/open-sessions.ts";
 import { applyListChanges, replaceList } from "../session-list/session-list-store.ts";
 import { ask, useConnection } from "./connection-store.ts";
@@ -20,6 +21,9 @@ export async function runConnection(token: string): Promise<void> {
   const connection = client({ name: "brimful" })
     .onNotification("*", ({ method, params }) => {
       if (method === "_brimful/status") receiveStatus(params as Notifications[typeof method]);
+      else if (method === "_brimful/driven") receiveDriven(params as Notifications[typeof method]);
+      else if (method === "_brimful/streamed") receiveStreamed(params as Notifications[typeof method]);
+      else if (method === "_brimful/released") receiveReleased(params as Notifications[typeof method]);
       else if (method !== "_brimful/sessions_changed") receiveEvent({ method, params });
       else if (earlyChanges) earlyChanges.push(params as ListChanges);
       else receiveListChanges(params as ListChanges);
@@ -38,6 +42,7 @@ export async function runConnection(token: string): Promise<void> {
     replaceList(sessions);
     earlyChanges.forEach(applyListChanges);
     earlyChanges = null;
+    leaveIfLost();
     resumeSelection(initialSessionId);
     useConnection.setState({ phase: "connected" });
     await connection.closed;

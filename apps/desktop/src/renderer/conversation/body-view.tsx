@@ -1,8 +1,28 @@
 import { plainText } from "@brimful/core";
+import type { Body } from "@brimful/protocol";
 import { useMemo } from "react";
 import { ask } from "../connection/connection-store.ts";
 import { useSessionAnswer } from "../session/use-session-answer.ts";
 import { bodyNote } from "../theme/body-note.ts";
+
+interface TextProps {
+  body: Body | null;
+  heading?: string | undefined;
+  failure?: string | null;
+}
+
+export function BodyText({ body, heading, failure }: TextProps) {
+  const text = useMemo(() => plainText(body?.text ?? ""), [body?.text]);
+  const note = body ? bodyNote(body) : failure && `This could not be read: ${failure}`;
+  return (
+    <div className="body">
+      {heading && <p className="muted small">{heading}</p>}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: text that scrolls must be reachable by keyboard */}
+      {text && <pre tabIndex={0}>{text}</pre>}
+      {note && <p className="muted small">{note}</p>}
+    </div>
+  );
+}
 
 export function BodyView({
   sessionId,
@@ -14,17 +34,8 @@ export function BodyView({
   heading?: string;
 }) {
   // An item's number names another body once the file has been replaced.
-  const { value: body, failure } = useSessionAnswer(sessionId, String(item), () =>
+  const { value, failure } = useSessionAnswer(sessionId, String(item), () =>
     ask("_brimful/body", { sessionId, item }),
   );
-  const text = useMemo(() => plainText(body?.text ?? ""), [body?.text]);
-  const note = body ? bodyNote(body) : failure && `This could not be read: ${failure}`;
-  return (
-    <div className="body">
-      {heading && <p className="muted small">{heading}</p>}
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: text that scrolls must be reachable by keyboard */}
-      {text && <pre tabIndex={0}>{text}</pre>}
-      {note && <p className="muted small">{note}</p>}
-    </div>
-  );
+  return <BodyText body={value} heading={heading} failure={failure} />;
 }

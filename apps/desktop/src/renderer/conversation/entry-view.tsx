@@ -1,9 +1,12 @@
+import { plainText } from "@brimful/core";
 import type { Entry } from "@brimful/protocol";
 import { Brain } from "lucide-react";
 import { memo } from "react";
+import { useLatestEntry } from "../driven/driven-store.ts";
 import { showContext } from "../navigation/navigation-store.ts";
 import { Clipped } from "../theme/clipped.tsx";
-import { BodyView } from "./body-view.tsx";
+import { Changes } from "./diff-view.tsx";
+import { EntryBodies } from "./entry-bodies.tsx";
 import { EntryCost } from "./entry-cost.tsx";
 import { MessageEntry } from "./message-entry.tsx";
 
@@ -20,22 +23,12 @@ const KIND_NAMES = { injected: "Injected", summary: "Summary" };
 
 type FoldedEntry = Extract<Entry, { label: string }>;
 
-function FoldedBodies({ sessionId, entry }: { sessionId: string; entry: FoldedEntry }) {
-  if (entry.kind !== "tool") return <BodyView sessionId={sessionId} item={entry.item} />;
-  return (
-    <>
-      {entry.callItem !== null && <BodyView sessionId={sessionId} item={entry.callItem} heading="Input" />}
-      {entry.outputItem !== null && (
-        <BodyView sessionId={sessionId} item={entry.outputItem} heading="Output" />
-      )}
-    </>
-  );
-}
-
 function FoldedLabel({ entry }: { entry: FoldedEntry }) {
   if (entry.kind === "thinking") {
     // GPT models head each thought with a line in bold.
-    const label = entry.label.replaceAll("** **", " · ").replaceAll("**", "");
+    const label = (entry.live?.thought ? "Thinking…" : entry.label)
+      .replaceAll("** **", " · ")
+      .replaceAll("**", "");
     return (
       <>
         <Brain className="fold-icon muted" size={13} role="img" aria-label="Thinking" aria-hidden={false} />
@@ -65,13 +58,23 @@ function FoldedHeading({ entry, tag }: { entry: FoldedEntry; tag: string | undef
           {entry.status}
         </span>
       )}
+      {entry.live?.changes && <Changes {...entry.live.changes} />}
       {tag && <span className="tag">{tag}</span>}
       <EntryCost entry={entry} />
     </>
   );
 }
 
-export const EntryView = memo(function EntryView({ sessionId, entry, index, tag, isOpen, onToggle }: Props) {
+export const EntryView = memo(function EntryView(props: Props) {
+  const { sessionId, index, tag, isOpen, onToggle } = props;
+  const entry = useLatestEntry(props.entry);
+  if (entry.kind === "note") {
+    return (
+      <p className="entry-note small" data-error={entry.isError || undefined}>
+        {plainText(entry.note)}
+      </p>
+    );
+  }
   if (entry.kind === "compaction") {
     return (
       <p className="compaction muted small">
@@ -92,7 +95,12 @@ export const EntryView = memo(function EntryView({ sessionId, entry, index, tag,
       <button type="button" className="fold-heading" aria-expanded={isOpen} onClick={() => onToggle(index)}>
         <FoldedHeading entry={entry} tag={tag} />
       </button>
-      {isOpen && <FoldedBodies sessionId={sessionId} entry={entry} />}
+      {isOpen && <EntryBodies sessionId={sessionId} entry={entry} />}
+      {!isOpen && entry.live?.thought && (
+        <div className="thought muted">
+          <p>{plainText(entry.live.thought).trim()}</p>
+        </div>
+      )}
     </div>
   );
 });

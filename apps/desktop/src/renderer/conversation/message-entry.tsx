@@ -1,7 +1,8 @@
 import { plainText } from "@brimful/core";
 import type { Entry } from "@brimful/protocol";
-import { BodyView } from "./body-view.tsx";
+import { EntryBodies } from "./entry-bodies.tsx";
 import { EntryCost } from "./entry-cost.tsx";
+import { LongMarkdown } from "./long-markdown.tsx";
 import { Markdown } from "./markdown.tsx";
 
 interface Props {
@@ -13,17 +14,18 @@ interface Props {
 
 export function MessageEntry({ sessionId, entry, isOpen, onToggle }: Props) {
   const text = plainText(entry.text).trim() + (entry.isCut ? "…" : "");
+  const Answer = entry.live ? LongMarkdown : Markdown;
   return (
     <div className="message" data-kind={entry.kind}>
       <div className="message-text">
         {/* People paste logs and code into prompts, which Markdown would mangle. */}
-        {entry.kind === "user" ? <p className="message-typed">{text}</p> : <Markdown text={text} />}
+        {entry.kind === "user" ? <p className="message-typed">{text}</p> : <Answer text={text} />}
         {entry.isCut && (
           <button type="button" className="message-more small" aria-expanded={isOpen} onClick={onToggle}>
             {isOpen ? "Hide the whole text" : "Show the whole text"}
           </button>
         )}
-        {entry.isCut && isOpen && <BodyView sessionId={sessionId} item={entry.item} />}
+        {entry.isCut && isOpen && <EntryBodies sessionId={sessionId} entry={entry} />}
       </div>
       <EntryCost entry={entry} />
     </div>

@@ -1,5 +1,6 @@
 import type { Virtualizer } from "@tanstack/react-virtual";
 import { useLayoutEffect } from "react";
+import { onPromptSent } from "../composer/prompt-sent.ts";
 
 /**
  * Opens at the end, or at the entry that is asked for. The virtualiser stays at the end as rows come and
@@ -23,7 +24,9 @@ export function useStayAtEnd(
     if (reveal) scroller.focus();
     observer.observe(scroller);
     scroller.addEventListener("scroll", remember);
+    const stopListening = onPromptSent(() => virtualizer.scrollToEnd());
     return () => {
+      stopListening();
       observer.disconnect();
       scroller.removeEventListener("scroll", remember);
     };

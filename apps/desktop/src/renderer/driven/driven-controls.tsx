@@ -1,4 +1,121 @@
-/** The place in the header for a driven session's controls. A watched one has none. */
-export function DrivenControls(_: { sessionId: string }) {
-  return null;
+import { AGENT_LABELS } from "@brimful/core";
+import { type DrivenState, isInTurn, type SessionSummary } from "@brimful/protocol";
+import * as Popover from "@radix-ui/react-popover";
+import { type LucideIcon, Play, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { focusComposer, setReply } from "../composer/drafts.ts";
+import { ask } from "../connection/connection-store.ts";
+import { useOpenSession } from "../session/open-sessions.ts";
+import { useSessionList } from "../session-list/session-list-store.ts";
+import { orReport, useDriven } from "./driven-store.ts";
+import "./driven.css";
+
+interface Props {
+  sessionId: string;
+  label: string;
+  /** Stands in for the label where the header is narrow. */
+  icon: LucideIcon;
+  hint: string;
+  isDisabled?: boolean;
+  /** Resolves to false where it did nothing, because the user has to confirm first. */
+  act: (isConfirmed: boolean) => Promise<boolean>;
+  confirmLabel: string;
+  /** What the user is asked. */
+  children: ReactNode;
+}
+
+function CarefulButton(props: Props) {
+  const { sessionId, label, icon: Icon, hint, isDisabled = false, act, confirmLabel, children } = props;
+  const [isAsking, setAsking] = useState(false);
+  function attempt(isConfirmed: boolean) {
+    setAsking(false);
+    const asking = async () => setAsking(!(await act(isConfirmed)));
+    if (!isDisabled) orReport(sessionId, asking());
+  }
+  return (
+    <Popover.Root open={isAsking} onOpenChange={(isOpen) => (isOpen ? attempt(false) : setAsking(false))}>
+      <Popover.Trigger
+        className="button driven-control"
+        title={hint}
+        aria-label={label}
+        aria-disabled={isDisabled}
+      >
+        <Icon size={13} />
+        <span>{label}</span>
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          className="floating question"
+          aria-label={label}
+          sideOffset={8}
+          collisionPadding={12}
+        >
+          {children}
+          <div className="driven-actions">
+            <Popover.Close className="button">Cancel</Popover.Close>
+            <button type="button" className="button" data-primary onClick={() => attempt(true)}>
+              {confirmLabel}
+            </button>
+          </div>
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}
+
+function ContinueButton({ summary: { sessionId, agent } }: { summary: SessionSummary }) {
+  async function act(isConfirmed: boolean) {
+    const { isContinued } = await ask("_brimful/continue", { sessionId, isConfirmed });
+    setReply(sessionId, null);
+    if (isContinued) focusComposer(sessionId);
+    return isContinued;
+  }
+  return (
+    <CarefulButton
+      sessionId={sessionId}
+      label="Continue here"
+      icon={Play}
+      hint={`Continue here: start ${AGENT_LABELS[agent]} on this session`}
+      confirmLabel="Continue anyway"
+      act={act}
+    >
+      <h2>This session may still be running</h2>
+      <p className="muted">
+        Its transcript was written a short while ago. If {AGENT_LABELS[agent]} still has it open, quit there
+        first: two agents on one session do not see each other's turns.
+      </p>
+    </CarefulButton>
+  );
+}
+
+function CloseButton({ driven: { sessionId, activity, agentName, watchedId } }: { driven: DrivenState }) {
+  const hasEntries = useOpenSession(sessionId, ({ status }) => status.entryCount > 0);
+  async function act(isConfirmed: boolean) {
+    if (watchedId === null && hasEntries && !isConfirmed) return false;
+    await ask("_brimful/release", { sessionId });
+    return true;
+  }
+  return (
+    <CarefulButton
+      sessionId={sessionId}
+      label="Close"
+      icon={X}
+      hint={isInTurn(activity) ? "Stop the turn first" : `Close: quit ${agentName}`}
+      isDisabled={isInTurn(activity)}
+      confirmLabel="Close anyway"
+      act={act}
+    >
+      <h2>This session will leave the list</h2>
+      <p className="muted">{agentName} has written no transcript that Brimful can read.</p>
+    </CarefulButton>
+  );
+}
+
+/** In the header: takes a session on disk over, or lets a driven one go. */
+export function DrivenControls({ sessionId }: { sessionId: string }) {
+  const summary = useSessionList((list) => list.summaries.get(sessionId));
+  const driven = useDriven(sessionId);
+  if (driven) return <CloseButton driven={driven} />;
+  if (!summary || summary.driven || summary.isSample || summary.isSubagent) return null;
+  return <ContinueButton summary={summary} />;
 }

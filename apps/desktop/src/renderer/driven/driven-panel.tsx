@@ -1,4 +1,41 @@
-/** The place above the composer for what a driven session needs of the user. A watched one has none. */
-export function DrivenPanel(_: { sessionId: string }) {
-  return null;
+import { focusComposer } from "../composer/drafts.ts";
+import { ask } from "../connection/connection-store.ts";
+import { orReport, useDriven } from "./driven-store.ts";
+import { PermissionCard } from "./permission-card.tsx";
+import { PlanView } from "./plan-view.tsx";
+import { ProblemView } from "./problem-view.tsx";
+import "./driven.css";
+
+/** Above the composer: the agent's plan, and whatever it needs of the user. */
+export function DrivenPanel({ sessionId }: { sessionId: string }) {
+  const driven = useDriven(sessionId);
+  if (!driven) return null;
+  const { plan, permission, problem } = driven;
+  if (plan.length === 0 && !permission && !problem) return null;
+
+  function restart() {
+    orReport(sessionId, ask("_brimful/restart", { sessionId }));
+    focusComposer(sessionId);
+  }
+
+  return (
+    <div className="driven-panel">
+      {plan.length > 0 && <PlanView steps={plan} isCrowded={Boolean(permission ?? problem)} />}
+      {permission && <PermissionCard key={permission.id} driven={driven} request={permission} />}
+      {problem && (
+        <div
+          className="driven-card"
+          data-tone={problem.kind === "crashed" ? "danger" : "warning"}
+          role="alert"
+        >
+          <ProblemView problem={problem} />
+          <div className="driven-actions">
+            <button type="button" className="button" data-primary onClick={restart}>
+              {problem.kind === "crashed" ? "Resume" : "Try again"}
+            </button>
+          </div>
+        </div>
+      )}
+    </div>
+  );
 }

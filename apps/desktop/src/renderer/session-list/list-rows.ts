@@ -7,11 +7,13 @@ export type ListRow =
   | { kind: "session"; key: string; summary: SessionSummary /** From 1. */; position: number };
 
 export function isActive(summary: SessionSummary, now: number): boolean {
-  return !summary.isSample && now - summary.updatedAt < ACTIVE_MS;
+  return summary.driven !== undefined || (!summary.isSample && now - summary.updatedAt < ACTIVE_MS);
 }
 
 function newestFirst(summaries: Iterable<SessionSummary>): SessionSummary[] {
-  return [...summaries].sort((a, b) => Number(a.isSample) - Number(b.isSample) || b.updatedAt - a.updatedAt);
+  // A driven session is active however long it has been idle, so it stays above the others.
+  const rank = ({ driven, isSample }: SessionSummary) => (driven ? -1 : Number(isSample));
+  return [...summaries].sort((a, b) => rank(a) - rank(b) || b.updatedAt - a.updatedAt);
 }
 
 export function newestTopLevel(summaries: Iterable<SessionSummary>): SessionSummary | undefined {

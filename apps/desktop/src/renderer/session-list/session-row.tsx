@@ -14,6 +14,9 @@ export function folderName({ cwd }: SessionSummary): string {
 
 export function describeActivity(summary: SessionSummary, now: number): string {
   if (summary.isSample) return "sample";
+  const { waitsFor } = summary.driven ?? {};
+  if (waitsFor) return waitsFor === "permission" ? "needs permission" : "stopped";
+  if (summary.driven) return summary.isWorking ? "working" : "ready";
   // A session that was killed in the middle of a turn stays "working" on disk for ever.
   return summary.isWorking && isActive(summary, now) ? "working" : formatAge(summary.updatedAt, now);
 }
@@ -39,11 +42,16 @@ export const SessionRow = memo(function SessionRow({
         {usage && usage.percentage !== null && `${usage.percentage}%`}
       </span>
       <span className="session-row-detail muted small">
-        <span>{AGENT_LABELS[summary.agent]} · </span>
+        {/* What the session waits for matters more, and there is no room for both. */}
+        {!summary.driven?.waitsFor && (
+          <span>{summary.driven?.agentName ?? AGENT_LABELS[summary.agent]} · </span>
+        )}
         {folder && <span className="truncate">{folder}</span>}
         <span>
           {folder && " · "}
-          {describeActivity(summary, now)}
+          <span className={summary.driven?.waitsFor ? "warning" : undefined}>
+            {describeActivity(summary, now)}
+          </span>
         </span>
       </span>
     </>

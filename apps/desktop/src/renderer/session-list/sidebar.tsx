@@ -1,4 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
+import { NewSession } from "../driven/new-session.tsx";
 import { selectSession, useOpenSessions } from "../session/open-sessions.ts";
 import { findSessions } from "./list-rows.ts";
 import { SessionList } from "./session-list.tsx";
@@ -27,7 +28,10 @@ export function Sidebar({ children }: { children?: ReactNode }) {
 
   return (
     <nav className="sidebar" aria-label="Sessions">
-      <div className="sidebar-title">Brimful</div>
+      <div className="sidebar-head">
+        <div className="sidebar-title">Brimful</div>
+        <NewSession />
+      </div>
       <input
         className="search sidebar-search"
         type="search"

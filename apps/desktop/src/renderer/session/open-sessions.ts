@@ -4,7 +4,7 @@ import { FOOTER_METHOD, GLANCE_META, type SessionStatus } from "@brimful/protoco
 import * as z from "zod/mini";
 import { create } from "zustand";
 import { describeFailure, useConnection } from "../connection/connection-store.ts";
-import { NO_PLACE, useNavigation } from "../navigation/navigation-store.ts";
+import { enterSession, useNavigation } from "../navigation/navigation-store.ts";
 import { newestTopLevel } from "../session-list/list-rows.ts";
 import { useSessionList } from "../session-list/session-list-store.ts";
 import { aggregateEvent, appendEvent, type SessionEvent } from "../usage/session-events.ts";
@@ -56,7 +56,9 @@ function change(sessionId: string, patch: (session: OpenSession) => Partial<Open
 let lastVersion = 0;
 
 export function receiveStatus(status: SessionStatus): void {
-  change(status.sessionId, () => ({ status, version: ++lastVersion }));
+  // A file that cannot be read is no longer the one that the figures were of.
+  const figures = status.phase.name === "failed" && { events: [], footer: EMPTY_FOOTER };
+  change(status.sessionId, () => ({ status, version: ++lastVersion, ...figures }));
 }
 
 export function receiveEvent(event: SessionEvent): void {
@@ -90,8 +92,9 @@ function holdOnly(sessionId: string | null, selectedId: string | null): void {
   const held = new Map<string, OpenSession>();
   if (sessionId !== null) {
     // The list already knows the total, so the meter need not wait for the file.
-    const usage = useSessionList.getState().summaries.get(sessionId)?.usage;
-    const unread = { ...UNREAD, events: usage ? [aggregateEvent(usage)] : [] };
+    const { usage, driven } = useSessionList.getState().summaries.get(sessionId) ?? {};
+    const isKnown = usage && !(driven && usage.used === 0);
+    const unread = { ...UNREAD, events: isKnown ? [aggregateEvent(usage)] : [] };
     held.set(sessionId, sessions.get(sessionId) ?? unread);
   }
   useOpenSessions.setState({ selectedId, sessions: held });
@@ -101,7 +104,7 @@ function holdOnly(sessionId: string | null, selectedId: string | null): void {
 export function selectSession(sessionId: string, fallbackId: string | null = null): void {
   if (useOpenSessions.getState().selectedId === sessionId) return;
   holdOnly(sessionId, sessionId);
-  useNavigation.setState({ screen: "session", ...NO_PLACE });
+  enterSession();
   sessionStorage.setItem(SELECTION_KEY, sessionId);
   load(sessionId, fallbackId);
 }

@@ -8,6 +8,8 @@ import { ContextTab } from "../context/context-tab.tsx";
 import { Conversation } from "../conversation/conversation.tsx";
 import { DrivenControls } from "../driven/driven-controls.tsx";
 import { DrivenPanel } from "../driven/driven-panel.tsx";
+import { useDriven } from "../driven/driven-store.ts";
+import { NoFiguresYet, NoMessagesYet } from "../driven/nothing-yet.tsx";
 import { useFindings } from "../findings/use-findings.ts";
 import { showTab, TAB_LABELS, type Tab, useNavigation } from "../navigation/navigation-store.ts";
 import { useSessionList } from "../session-list/session-list-store.ts";
@@ -29,6 +31,7 @@ function useLastSummary(sessionId: string): SessionSummary | undefined {
 
 function SessionContent({ sessionId, tab }: { sessionId: string; tab: Tab }) {
   const reveal = useNavigation((state) => state.reveal);
+  const driven = useDriven(sessionId);
   const { tags } = useFindings(sessionId, tab === "conversation");
   const { phase, entryCount } = useOpenSession(sessionId, (session) => session.status);
   // A file that is read again, as after a reconnection, keeps its conversation on screen meanwhile.
@@ -42,6 +45,7 @@ function SessionContent({ sessionId, tab }: { sessionId: string; tab: Tab }) {
       </Placeholder>
     );
   }
+  if (driven && !driven.hasFigures && tab !== "conversation") return <NoFiguresYet />;
   const isRead = readCount > 0 || phase.name !== "loading";
   if (isRead && tab === "context") return <ContextTab sessionId={sessionId} />;
   if (isRead && tab === "timeline") return <TimelineTab sessionId={sessionId} />;
@@ -66,6 +70,7 @@ function SessionContent({ sessionId, tab }: { sessionId: string; tab: Tab }) {
       </div>
     );
   }
+  if (driven) return <NoMessagesYet driven={driven} />;
   return (
     <Placeholder icon={MessageSquare} title="No messages yet">
       <p>They appear here as the agent writes them.</p>

@@ -1,0 +1,79 @@
+import type { DrivenState, Entry, Notifications } from "@brimful/protocol";
+import { create } from "zustand";
+import { moveDraft, restoreDraft, setReply } from "../composer/drafts.ts";
+import { ask, describeFailure } from "../connection/connection-store.ts";
+import { selectSession, showBoard, useOpenSessions } from "../session/open-sessions.ts";
+import { newestTopLevel } from "../session-list/list-rows.ts";
+import { useSessionList } from "../session-list/session-list-store.ts";
+
+interface Driven {
+  state: DrivenState | null;
+  /** The message that is being written, as it stood at its latest change. */
+  streamed: Entry | null;
+}
+
+const WATCHED: Driven = { state: null, streamed: null };
+
+/** Of the selected session only. The agent process keeps the rest, and sends it again on loading. */
+const useDrivenStore = create<Driven>(() => WATCHED);
+
+useOpenSessions.subscribe((now, before) => {
+  if (now.selectedId !== before.selectedId) useDrivenStore.setState(WATCHED);
+});
+
+const isSelected = (sessionId: string) => useOpenSessions.getState().selectedId === sessionId;
+
+/** Null for a watched session. */
+export function useDriven(sessionId: string): DrivenState | null {
+  return useDrivenStore(({ state }) => (state?.sessionId === sessionId ? state : null));
+}
+
+/** The entry, or what it has grown into since it was fetched. */
+export function useLatestEntry(entry: Entry): Entry {
+  return useDrivenStore(({ streamed }) => {
+    const [known, latest] = [entry.live, streamed?.live];
+    return streamed && known && latest?.row === known.row && latest.revision > known.revision
+      ? streamed
+      : entry;
+  });
+}
+
+/** Shows why a request failed, above the composer. */
+export function orReport(sessionId: string, request: Promise<unknown>): void {
+  request.catch((error: unknown) => setReply(sessionId, { level: "error", text: describeFailure(error) }));
+}
+
+export function receiveDriven(state: DrivenState): void {
+  const { sessionId } = state;
+  if (!isSelected(sessionId)) return;
+  useDrivenStore.setState({ state });
+  if (!state.hasUnsentPrompt) return;
+  const taken = ask("_brimful/take_unsent", { sessionId });
+  orReport(
+    sessionId,
+    taken.then(({ text }) => text && restoreDraft(sessionId, text)),
+  );
+}
+
+export function receiveStreamed({ sessionId, entry }: Notifications["_brimful/streamed"]): void {
+  if (isSelected(sessionId)) useDrivenStore.setState({ streamed: entry });
+}
+
+export function receiveReleased({ sessionId, watchedId }: Notifications["_brimful/released"]): void {
+  if (!isSelected(sessionId)) return;
+  useDrivenStore.setState(WATCHED);
+  if (watchedId !== null) moveDraft(sessionId, watchedId);
+  const nextId = watchedId ?? newestTopLevel(useSessionList.getState().summaries.values())?.sessionId;
+  if (nextId === undefined) showBoard();
+  else selectSession(nextId);
+}
+
+/** On a new connection. An agent process that has been restarted has lost the agents that it ran. */
+export function leaveIfLost(): void {
+  const { state } = useDrivenStore.getState();
+  if (!state || useSessionList.getState().summaries.get(state.sessionId)?.driven) return;
+  receiveReleased(state);
+  const text = `Brimful's agent process was restarted, and ${state.agentName} stopped with it.`;
+  const { selectedId } = useOpenSessions.getState();
+  if (selectedId !== null) setReply(selectedId, { level: "error", text });
+}

@@ -1,0 +1,53 @@
+import { type DrivenState, isInTurn } from "@brimful/protocol";
+import { ArrowUp, Square } from "lucide-react";
+import { useDraft } from "../composer/drafts.ts";
+import { ask } from "../connection/connection-store.ts";
+import { Choices } from "./choices.tsx";
+import { orReport, useDriven } from "./driven-store.ts";
+import "./turn-bar.css";
+
+function describeActivity({ activity, agentName, permission }: DrivenState): string | null {
+  if (activity === "starting") return `Starting ${agentName}`;
+  if (activity === "cancelling") return "Stopping";
+  if (activity === "compacting") return "Compacting";
+  return activity === "working" && !permission ? "Working" : null;
+}
+
+/** The foot of the composer: the agent's settings, what it is doing, and the button that sends or stops. */
+export function TurnBar({ sessionId, onSend }: { sessionId: string; onSend: () => void }) {
+  const driven = useDriven(sessionId);
+  const isEmpty = useDraft(sessionId).trim() === "";
+  const doing = driven && describeActivity(driven);
+  const isRunning = driven && driven.activity !== "starting" && driven.activity !== "stopped";
+  return (
+    <div className="turn-bar">
+      {isRunning && <Choices sessionId={sessionId} choices={driven.choices} />}
+      <span className="turn-activity muted small" role="status">
+        {doing && `${doing}…`}
+      </span>
+      {driven && isInTurn(driven.activity) ? (
+        <button
+          type="button"
+          className="button"
+          // The second half of a double click must not end the agent.
+          onClick={({ detail }) => detail > 1 || orReport(sessionId, ask("_brimful/cancel", { sessionId }))}
+        >
+          <Square size={9} fill="currentColor" />
+          {driven.activity === "cancelling" ? "Force stop" : "Stop"}
+        </button>
+      ) : (
+        <button
+          type="button"
+          className="button turn-send"
+          data-primary={!isEmpty || undefined}
+          aria-label="Send"
+          aria-disabled={isEmpty}
+          title="Send (Enter). Shift+Enter starts a new line."
+          onClick={onSend}
+        >
+          <ArrowUp size={14} />
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+import { AGENT_LABELS } from "@brimful/core";
+import type { AgentName } from "@brimful/protocol";
+import type { Environment } from "@brimful/transcripts";
+import { readSettings } from "../settings/settings.ts";
+
+export interface Preset {
+  /** The adapter, then any program that it looks for on PATH. Each has the command that installs it. */
+  programs: [Program, ...Program[]];
+  /** The oldest Node that it runs on, as major and minor. */
+  node: [number, number];
+  /** The adapter's arguments that sign the user in. */
+  signIn: string[];
+  signInAdvice?: string;
+}
+
+interface Program {
+  name: string;
+  install: string;
+}
+
+const PRESETS: Record<Exclude<AgentName, "acp">, Preset> = {
+  "claude-code": {
+    programs: [{ name: "claude-agent-acp", install: "npm install -g @agentclientprotocol/claude-agent-acp" }],
+    node: [22, 0],
+    signIn: ["--cli", "auth", "login"],
+  },
+  codex: {
+    programs: [{ name: "codex-acp", install: "npm install -g @agentclientprotocol/codex-acp" }],
+    // It states no version, but imports zstd from node:zlib.
+    node: [22, 15],
+    signIn: ["cli", "login"],
+  },
+  pi: {
+    programs: [
+      { name: "pi-acp", install: "npm install -g pi-acp" },
+      { name: "pi", install: "npm install -g --ignore-scripts @earendil-works/pi-coding-agent" },
+    ],
+    node: [22, 19],
+    signIn: ["--terminal-login"],
+    signInAdvice: "Run this in a terminal and type /login there, then try again.",
+  },
+};
+
+export interface ConfiguredAgent {
+  id: string;
+  name: string;
+  command: string[];
+  /** Its whole environment. */
+  env: Environment;
+  /** Which transcripts it is expected to write. */
+  kind: AgentName;
+  preset: Preset | null;
+  /** Whether the settings file gives its command, so that a preset's way to install it does not apply. */
+  isCustom: boolean;
+}
+
+/** The presets, then the settings file's agents. It is read each time, so that an edit needs no restart. */
+export function configuredAgents(env: Environment): ConfiguredAgent[] {
+  const agents = new Map<string, ConfiguredAgent>();
+  for (const [id, preset] of Object.entries(PRESETS)) {
+    const kind = id as AgentName;
+    const command = [preset.programs[0].name];
+    agents.set(id, { id, name: AGENT_LABELS[kind], command, env, kind, preset, isCustom: false });
+  }
+  for (const [id, own] of Object.entries(readSettings(env).settings.agents ?? {})) {
+    const { name = id, kind = "acp", preset = null } = agents.get(id) ?? {};
+    const launch = { command: own.command, env: { ...env, ...own.env } };
+    agents.set(id, { id, name: own.name ?? name, kind, preset, isCustom: true, ...launch });
+  }
+  return [...agents.values()];
+}
+
+export function configuredAgent(id: string, env: Environment): ConfiguredAgent {
+  const agent = configuredAgents(env).find((each) => each.id === id);
+  if (!agent) throw new Error("There is no such agent. Check the settings file.");
+  return agent;
+}

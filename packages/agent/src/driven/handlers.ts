@@ -1,0 +1,74 @@
+import type { DrivenMethod, DrivenParams, DrivenResults } from "@brimful/protocol";
+import { homeOf } from "@brimful/transcripts";
+import { completeCd, runCd, shownPath } from "../folders/index.ts";
+import { resolveFolder } from "../folders/paths.ts";
+import type { HostOptions, Sessions } from "../sessions/sessions.ts";
+import { settingsPath } from "../settings/settings.ts";
+import { configuredAgent, configuredAgents } from "./agents.ts";
+import { continueSession } from "./continue-session.ts";
+import { DrivenFolderHost } from "./folder-host.ts";
+import { missingProblem } from "./problems.ts";
+
+type DrivenHandlers = {
+  [Method in DrivenMethod]: (
+    params: DrivenParams<Method>,
+  ) => DrivenResults[Method] | Promise<DrivenResults[Method]>;
+};
+
+const COMPLETION_LIMIT = 100;
+
+const done = async (work: unknown) => {
+  await work;
+  return {};
+};
+
+export function drivenHandlers(sessions: Sessions, { cwd, env }: HostOptions): DrivenHandlers {
+  const home = homeOf(env);
+  function driven(sessionId: string) {
+    const session = sessions.driven(sessionId);
+    if (!session) throw new Error("Brimful is not running this session's agent.");
+    return session;
+  }
+  return {
+    "_brimful/agents": async () => ({
+      agents: await Promise.all(
+        configuredAgents(env).map(async (agent) => {
+          return { id: agent.id, name: agent.name, problem: await missingProblem(agent, cwd) };
+        }),
+      ),
+      folder: shownPath(cwd, { home }),
+      settingsFile: shownPath(settingsPath(env), { home }),
+    }),
+    "_brimful/complete_folder": ({ sessionId, typed }) => {
+      const place = { cwd: sessionId === undefined ? cwd : driven(sessionId).folder, home };
+      return { completions: completeCd(typed, place).slice(0, COMPLETION_LIMIT) };
+    },
+    "_brimful/start": ({ agentId, folder }) => {
+      const agent = configuredAgent(agentId, env);
+      const place = resolveFolder(folder, { cwd, home });
+      if ("problem" in place) throw new Error(place.problem);
+      return {
+        sessionId: sessions.drive({ agent, folder: place.folder, origin: { kind: "new" } }).sessionId,
+      };
+    },
+    "_brimful/continue": (params) => ({ isContinued: continueSession(sessions, params, env) }),
+    "_brimful/prompt": ({ sessionId, text }) => done(driven(sessionId).prompt(text)),
+    "_brimful/take_unsent": ({ sessionId }) => ({ text: driven(sessionId).takeUnsent() }),
+    "_brimful/cancel": ({ sessionId }) => done(driven(sessionId).driver.cancel()),
+    "_brimful/permit": ({ sessionId, requestId, optionId }) =>
+      done(driven(sessionId).driver.permissions.answer(requestId, optionId)),
+    "_brimful/choose": ({ sessionId, choiceId, value }) =>
+      done(driven(sessionId).driver.choose(choiceId, value)),
+    "_brimful/restart": ({ sessionId }) => done(driven(sessionId).restart()),
+    "_brimful/release": ({ sessionId }) => {
+      const session = driven(sessionId);
+      if (session.summary.isWorking) throw new Error("Stop the turn first.");
+      return done(sessions.release(session));
+    },
+    "_brimful/cd": async ({ sessionId, argument }) => {
+      const host = new DrivenFolderHost(driven(sessionId), sessions, env);
+      return { ...(await runCd(argument, host)), sessionId: host.current.sessionId };
+    },
+    "_brimful/live_body": ({ sessionId, row }) => driven(sessionId).conversation.liveBody(row),
+  };
+}

@@ -1,0 +1,141 @@
+import type { ContentChunk, SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk";
+import { labelOf, sumOf } from "@brimful/core";
+import type { Body } from "@brimful/protocol";
+import { contentOf } from "../relay/acp-content.ts";
+import { isFromSubagent } from "../relay/messages.ts";
+import { extended, newToolCall, type ToolCall, updateToolCall } from "./tool-calls.ts";
+
+/** Older rows are let go. The ledger has them, all but their diffs and the notes. */
+export const ROW_LIMIT = 1000;
+export const CHARACTER_LIMIT = 8_000_000;
+
+/** How far the ledger had got when a turn began. Nothing before that belongs to the turn. */
+export interface TurnStart {
+  items: number;
+  isTranscript: boolean;
+}
+
+interface Message {
+  kind: "user" | "answer" | "thinking";
+  body: Body;
+  label: string;
+  messageId: string | null;
+}
+
+type Content = Message | ({ kind: "tool" } & ToolCall) | { kind: "note"; note: string; isError: boolean };
+
+/** Something that the agent has streamed, or that was sent to it. */
+export type LiveRow = Content & { id: number; revision: number; turn: TurnStart };
+export type ToolRow = Extract<LiveRow, { kind: "tool" }>;
+
+/** A label comes from no more than this much of a text. */
+const LABEL_SOURCE = 400;
+
+function sizeOf(row: LiveRow): number {
+  if (row.kind === "note") return row.note.length;
+  if (row.kind !== "tool") return row.body.text?.length ?? 0;
+  const lines = row.diffs.flatMap((diff) => diff.lines);
+  return sumOf([row.title, row.input?.text, row.output?.text, ...lines], (text) => text?.length ?? 0);
+}
+
+/** The latest of a driven session's conversation, as its messages tell it before any transcript does. */
+export class LiveRows {
+  rows: LiveRow[] = [];
+  /** The message that further chunks belong to. */
+  streaming: (LiveRow & Message) | null = null;
+  #turn: TurnStart = { items: 0, isTranscript: false };
+  #lastId = 0;
+
+  /** `onChange` is told whether all that happened is that the streaming message grew. */
+  constructor(private readonly onChange: (hasOnlyGrown: boolean) => void) {}
+
+  /** What follows belongs after all that the ledger has now. */
+  mark(turn: TurnStart): void {
+    this.#turn = turn;
+  }
+
+  addPrompt(text: string): LiveRow {
+    return this.#add({ kind: "user", body: extended(null, text), label: labelOf(text), messageId: null });
+  }
+
+  addNote(note: string, isError = false): void {
+    this.#add({ kind: "note", note, isError });
+  }
+
+  /** Returns whether the update is part of a conversation. A subagent's is, but gets no row. */
+  read(update: SessionUpdate): boolean {
+    const isOwn = !isFromSubagent(update);
+    switch (update.sessionUpdate) {
+      case "agent_message_chunk":
+      case "agent_thought_chunk":
+        if (isOwn)
+          this.#readChunk(update.sessionUpdate === "agent_message_chunk" ? "answer" : "thinking", update);
+        return true;
+      case "tool_call":
+      case "tool_call_update":
+        if (isOwn) this.#readToolCall(update, update.sessionUpdate === "tool_call");
+        return true;
+      default:
+        return false;
+    }
+  }
+
+  toolRow(callId: string): ToolRow | undefined {
+    const row = this.rows.findLast((each) => each.kind === "tool" && each.callId === callId);
+    return row?.kind === "tool" ? row : undefined;
+  }
+
+  /** A call that the agent never finished is not left running. */
+  endTurn(): void {
+    this.streaming = null;
+    for (const row of this.rows) if (row.kind === "tool" && row.status === "running") row.status = "stopped";
+    this.onChange(false);
+  }
+
+  remove(isUnwanted: (row: LiveRow) => boolean): void {
+    this.rows = this.rows.filter((row) => !isUnwanted(row));
+    this.onChange(false);
+  }
+
+  #add<Kind extends Content>(content: Kind) {
+    const row = { ...content, id: ++this.#lastId, revision: 0, turn: this.#turn };
+    this.rows.push(row);
+    this.streaming = null;
+    this.onChange(false);
+    return row;
+  }
+
+  #readChunk(kind: Message["kind"], { content, messageId = null }: ContentChunk): void {
+    const text = contentOf(content).text || (content.type === "text" ? "" : `[${content.type}]`);
+    if (this.streaming?.kind !== kind || this.streaming.messageId !== messageId) {
+      if (text.trim() === "") return;
+      this.streaming = this.#add<Message>({ kind, body: extended(null, ""), label: "", messageId });
+    }
+    const row = this.streaming;
+    const isUnlabelled = row.body.characters < LABEL_SOURCE;
+    row.body = extended(row.body, text);
+    if (isUnlabelled) row.label = labelOf(row.body.text ?? "");
+    row.revision++;
+    this.onChange(true);
+  }
+
+  #readToolCall(update: ToolCallUpdate, isNew: boolean): void {
+    const known = this.toolRow(update.toolCallId);
+    // Some agents number their calls afresh in each turn.
+    const isReused = isNew && known?.turn !== this.#turn;
+    const row = isReused ? this.#add({ kind: "tool", ...newToolCall(update.toolCallId) } as const) : known;
+    if (!row) return;
+    updateToolCall(row, update);
+    this.onChange(false);
+  }
+
+  /** Lets the oldest rows go until the rest are within the limits. */
+  trim(): void {
+    let characters = 0;
+    const isOver = (row: LiveRow, index: number) => {
+      characters += sizeOf(row);
+      return characters > CHARACTER_LIMIT || index < this.rows.length - ROW_LIMIT;
+    };
+    this.rows.splice(0, Math.min(this.rows.findLastIndex(isOver) + 1, this.rows.length - 1));
+  }
+}

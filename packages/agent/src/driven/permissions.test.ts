@@ -1,0 +1,39 @@
+import type { ToolCallUpdate } from "@agentclientprotocol/sdk";
+import { expect, it } from "vitest";
+import { describeRequest, Permissions } from "./permissions.ts";
+
+function request(toolCall: Partial<ToolCallUpdate> = {}) {
+  const options = [{ optionId: "yes", name: "Yes", kind: "allow_once" as const }];
+  return describeRequest(
+    { sessionId: "", toolCall: { toolCallId: "1", ...toolCall }, options },
+    undefined,
+    String,
+  );
+}
+
+it("shows every argument that the title does not give in full", () => {
+  const command = "ls\nrm -r build";
+  expect(request({ title: "ls", rawInput: { command } }).body.input?.text).toBe("command: ls\n  rm -r build");
+  expect(request({ title: command, rawInput: { command, sudo: true } }).body.input?.text).toBe("sudo: true");
+});
+
+it("takes only an answer that was offered, and only once", async () => {
+  const permissions = new Permissions(() => {});
+  const shown = request();
+  const answer = permissions.ask(shown, "1", new AbortController().signal);
+  expect(() => permissions.answer(shown.id, "always")).toThrow("did not offer");
+  permissions.answer(shown.id, "yes");
+  expect(await answer).toEqual({ outcome: { outcome: "selected", optionId: "yes" } });
+  expect(() => permissions.answer(shown.id, "yes")).toThrow("no longer waiting");
+});
+
+it("goes on to the next request when the agent withdraws one", async () => {
+  const permissions = new Permissions(() => {});
+  const [first, second, withdrawal] = [request(), request(), new AbortController()];
+  const answer = permissions.ask(first, "1", withdrawal.signal);
+  void permissions.ask(second, "2", new AbortController().signal);
+  expect(permissions.oldest).toBe(first);
+  withdrawal.abort();
+  expect(await answer).toEqual({ outcome: { outcome: "cancelled" } });
+  expect(permissions.oldest).toBe(second);
+});

@@ -1,0 +1,50 @@
+import { mkdtempSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { changeSettings } from "../settings/settings.ts";
+import { configuredAgent, configuredAgents } from "./agents.ts";
+import { nodeInstallCommand } from "./node-version.ts";
+import { describeError, missingProblem, signInProblem } from "./problems.ts";
+
+const newEnvironment = () => ({ HOME: mkdtempSync(join(homedir(), "home-")) });
+
+it("offers the presets, then the settings file's agents, which may replace one", async () => {
+  const env = newEnvironment();
+  await changeSettings(env, (settings) => {
+    settings.agents = {
+      mine: { command: ["mine"], env: { A: "1" } },
+      codex: { command: ["npx", "codex-acp"] },
+    };
+  });
+  expect(configuredAgents(env).map(({ name }) => name)).toEqual(["Claude Code", "Codex", "Pi", "mine"]);
+  expect(configuredAgent("mine", env).env).toEqual({ ...env, A: "1" });
+  expect(signInProblem(configuredAgent("codex", env), []).commands).toEqual(["npx codex-acp cli login"]);
+  expect((await missingProblem(configuredAgent("mine", env), env.HOME))?.advice).toContain("settings.json");
+});
+
+it("starts nothing that is not configured", () => {
+  for (const id of ["/bin/sh", "constructor"])
+    expect(() => configuredAgent(id, newEnvironment())).toThrow("no such agent");
+});
+
+it("names both of Pi's programs where both are missing", async () => {
+  const env = newEnvironment();
+  expect((await missingProblem(configuredAgent("pi", env), env.HOME))?.commands).toEqual([
+    "npm install -g pi-acp",
+    "npm install -g --ignore-scripts @earendil-works/pi-coding-agent",
+  ]);
+});
+
+it.each([
+  ["/home/a/.nvm/versions/node/v20.1.0/bin/node", "nvm install"],
+  ["/home/a/.local/share/fnm/node-versions/v20.1.0/installation/bin/node", "fnm install"],
+  ["/opt/homebrew/Cellar/node@20/20.1.0/bin/node", "brew install"],
+  ["/usr/bin/node", "npm install -g n"],
+])("replaces the Node at %s with the tool that put it there", (path, command) => {
+  expect(nodeInstallCommand(path, "linux")).toContain(command);
+});
+
+it("gives the cause that an agent put in an error's data", () => {
+  expect(describeError({ message: "Internal error", data: { details: "No \u001b[1mdisk" } })).toBe("No disk");
+});

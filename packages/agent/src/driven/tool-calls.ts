@@ -1,0 +1,76 @@
+import type { ToolCallUpdate } from "@agentclientprotocol/sdk";
+import { labelOf } from "@brimful/core";
+import { displayBody } from "@brimful/core/commands";
+import type { Body, Entry, LiveBody } from "@brimful/protocol";
+import * as z from "zod/mini";
+import { contentOf, jsonOf } from "../relay/acp-content.ts";
+import { BODY_LIMIT } from "../sessions/bodies.ts";
+import { diffOf } from "./diffs.ts";
+
+/** As much of a tool call as can be shown. */
+export interface ToolCall extends LiveBody {
+  callId: string;
+  name: string;
+  title: string;
+  status: Extract<Entry, { kind: "tool" }>["status"];
+}
+
+const STATUSES = { pending: "running", in_progress: "running", completed: "done", failed: "failed" } as const;
+
+/** Codex and Pi send a command's output here and nowhere else. */
+const terminalSchema = z.union([
+  z.object({ terminal_output_delta: z.object({ data: z.string() }) }),
+  z.object({ terminal_output: z.object({ data: z.string() }) }),
+]);
+
+export function newToolCall(callId: string): ToolCall {
+  return { callId, name: "", title: "", status: "running", input: null, output: null, diffs: [] };
+}
+
+/** A body with more text after it. Past the limit, only its length grows. */
+export function extended(body: Body | null, more: string): Body {
+  const text = body?.text ?? "";
+  // A slice would keep the whole of a huge text alive.
+  const kept = more.length > BODY_LIMIT ? structuredClone(more.slice(0, BODY_LIMIT)) : more;
+  return {
+    text: text + kept.slice(0, BODY_LIMIT - text.length),
+    characters: (body?.characters ?? 0) + more.length,
+  };
+}
+
+/** One argument a line, with text as it is, so that a command reads as it will run. */
+function inputText(input: unknown): string {
+  if (typeof input !== "object" || input === null || Array.isArray(input)) return jsonOf(input ?? "");
+  const line = ([name, value]: [string, unknown]) => `${name}: ${jsonOf(value).replaceAll("\n", "\n  ")}`;
+  return Object.entries(input).map(line).join("\n");
+}
+
+/** An update states only what has changed. */
+export function updateToolCall(call: ToolCall, update: ToolCallUpdate): void {
+  const { name, kind, title, status, rawInput, rawOutput, content } = update;
+  if (name) call.name = labelOf(name);
+  else if (kind && kind !== "other") call.name ||= kind.charAt(0).toUpperCase() + kind.slice(1);
+  if (title) call.title = title.slice(0, BODY_LIMIT);
+  if (status) call.status = STATUSES[status];
+  const input = inputText(rawInput);
+  if (input) call.input = extended(null, input);
+  const diffs = content?.filter((part) => part.type === "diff") ?? [];
+  if (diffs.length > 0) call.diffs = diffs.map(diffOf);
+  const { text } = contentOf(content?.filter((part) => part.type === "content"));
+  const [terminal] = Object.values(terminalSchema.safeParse(update._meta).data ?? {});
+  if (terminal) call.output = extended(call.output, terminal.data);
+  else if (text) call.output = extended(null, text);
+  else if (rawOutput != null) call.output ??= extended(null, jsonOf(rawOutput, 2));
+}
+
+/** Without escapes. The length stays the whole text's where that was cut. */
+export function shownBody(body: Body | null): Body | null {
+  if (!body) return null;
+  const shown = displayBody(body.text);
+  return body.characters > BODY_LIMIT ? { ...shown, characters: body.characters } : shown;
+}
+
+export function liveBodyOf({ input, output, diffs }: LiveBody, shorten: (path: string) => string): LiveBody {
+  const shown = diffs.map((diff) => ({ ...diff, path: shorten(diff.path) }));
+  return { input: shownBody(input), output: shownBody(output), diffs: shown };
+}
