@@ -1,13 +1,13 @@
 // A scripted ACP agent: `node fake-agent.js [SCRIPT.json]`. It is plain JavaScript so that any Node runs it.
 // The script's shape is `FakeScript` in fake-script.ts.
 import { spawn } from "node:child_process";
-import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** @typedef {import("./fake-script.ts").Step} Step */
-/** @typedef {{ sessionId?: string, prompt?: { text?: string }[] }} Params */
+/** @typedef {{ sessionId?: string, prompt?: { text?: string }[], configId?: string, value?: string }} Params */
 
 /** @type {import("./fake-script.ts").FakeScript} */
 const script = process.argv[2] ? JSON.parse(readFileSync(process.argv[2], "utf8")) : {};
@@ -46,13 +46,15 @@ async function play(steps, sessionId) {
     if ("stderr" in step) process.stderr.write(step.stderr);
     if ("spawn" in step) spawn(process.execPath, ["-e", step.spawn], { stdio: "inherit" });
     if ("exit" in step) process.exit(step.exit);
+    if ("fail" in step) throw step.fail;
+    while ("untilFile" in step && !existsSync(step.untilFile)) await sleep(10);
     if ("untilCancelled" in step) return waitFor(sessionId).then(() => "cancelled");
   }
   return "end_turn";
 }
 
 /** @type {(id: unknown, method: string, params: Params) => Promise<unknown>} */
-async function answer(id, method, { sessionId = "", prompt = [] }) {
+async function answer(id, method, { sessionId = "", prompt = [], configId, value }) {
   switch (method) {
     case "initialize": {
       const agentCapabilities = {
@@ -61,11 +63,17 @@ async function answer(id, method, { sessionId = "", prompt = [] }) {
       };
       return send({
         id,
-        result: { protocolVersion: 1, agentInfo: { name, version: "1" }, agentCapabilities },
+        result: {
+          protocolVersion: 1,
+          agentInfo: { name, version: "1" },
+          agentCapabilities,
+          ...script.initialize,
+        },
       });
     }
     case "session/new":
     case "session/fork": {
+      if (script.beforeOpen) await play(script.beforeOpen, "");
       const opened = sessionIds.shift() ?? `fake-${process.pid}-${++count}`;
       send({ id, result: { sessionId: opened, ...script.session } });
       return play(script.onOpen, opened);
@@ -79,6 +87,13 @@ async function answer(id, method, { sessionId = "", prompt = [] }) {
       const steps = turns.shift() ?? [say(`You said: ${prompt[0]?.text}`)];
       return send({ id, result: { stopReason: await play(steps, sessionId) } });
     }
+    case "session/set_config_option": {
+      const { configOptions = [] } = /** @type {{ configOptions?: { id: string }[] }} */ (
+        script.session ?? {}
+      );
+      Object.assign(configOptions.find((option) => option.id === configId) ?? {}, { currentValue: value });
+      return send({ id, result: { configOptions } });
+    }
     default:
       return send({ id, result: {} });
   }
@@ -89,5 +104,5 @@ for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, params = {}, result, error } = JSON.parse(line);
   if (method === "session/cancel") waiting.get(params.sessionId)?.();
   else if (method === undefined) waiting.get(id)?.(result ?? error);
-  else if (id !== undefined) void answer(id, method, params);
+  else if (id !== undefined) answer(id, method, params).catch((error) => send({ id, error }));
 }

@@ -13,11 +13,19 @@ export type Step =
   /** Starts a Node child that runs this code. */
   | { spawn: string }
   | { exit: number }
+  /** Answers the prompt, or the request that opens the session, with this error. */
+  | { fail: { code: number; message: string } }
+  /** Waits until the file exists, so that a test can look at a turn half way. */
+  | { untilFile: string }
   | { untilCancelled: true };
 
 export interface FakeScript {
   /** Its `agentInfo.name`. */
   name?: string;
+  /** Fields that replace those of the response to `initialize`. */
+  initialize?: object;
+  /** Played before a session is opened. */
+  beforeOpen?: Step[];
   /** The ids of new and forked sessions, in order. */
   sessionIds?: string[];
   /** Further fields of the response that opens a session, such as `modes`. */
@@ -39,7 +47,7 @@ export const usage = (used: number, size = 200_000, fields: object = {}): Step =
   update: { sessionUpdate: "usage_update", used, size, ...fields },
 });
 
-/** Saves the script below a folder, and returns the command that plays it. */
+/** Saves the script below a folder, and returns the command that plays it. Its last word is the script's file. */
 export function fakeAgentCommand(folder: string, script: FakeScript = {}): string[] {
   const file = join(mkdtempSync(join(folder, "fake-agent-")), "script.json");
   writeFileSync(file, JSON.stringify(script));
