@@ -121,3 +121,15 @@ test("the full report is searched and sorted, follows the file, and leads to an 
   await eventually(async () => (await marked.boundingBox())?.y).toBeGreaterThan(50);
   expect((await marked.boundingBox())?.y).toBeLessThan(500);
 });
+
+test("raw text that was asked for in one session is not shown for the next", async ({ start, home }) => {
+  const { page } = await start();
+  await runCommand(page, "/context memory test/");
+  await textOf(reportPane(page)).toContain("A test builds its own cart");
+
+  writeSession(home, "Write the notes");
+  await page.getByRole("option", { name: /Write the notes/ }).click();
+  await textOf(reportPane(page)).toMatch(/^Rules files The agent recorded no rules files/);
+  await page.getByRole("option", { name: /sample/ }).click();
+  await textOf(reportPane(page)).toContain("Choose a file to read it.");
+});

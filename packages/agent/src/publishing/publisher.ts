@@ -54,10 +54,18 @@ export class Publisher {
     this.phase = phase;
     if (phase.name === "failed") {
       this.#stopCounting();
-      this.latest = this.shown = this.#glimpse = this.#footer = null;
+      this.#forget();
     }
     this.revision++;
     this.options.broadcast("_brimful/status", this.#status());
+  }
+
+  /** The file is being read from its start again, so what was read before names the wrong items. */
+  startOver(): void {
+    // A count that has failed stays failed, so that nothing more is uploaded.
+    if (!this.#count?.hasFailed) this.#stopCounting();
+    this.#forget();
+    this.setPhase({ name: "loading", progress: 0 });
   }
 
   /** Counting uploads the conversation, so it is allowed only while the user has the session open. */
@@ -104,6 +112,10 @@ export class Publisher {
       this.#send();
     });
     this.shown = this.#count.take(reading) ?? this.shown;
+  }
+
+  #forget(): void {
+    this.latest = this.shown = this.#glimpse = this.#footer = null;
   }
 
   #stopCounting(): void {

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { abbreviateHome, buildUsageUpdate, labelOf, type SessionState } from "@brimful/core";
 import type { Notifications, SessionSummary } from "@brimful/protocol";
 import { type Environment, type FoundFile, homeOf, watchTranscripts } from "@brimful/transcripts";
+import { followWindows } from "../publishing/follow-windows.ts";
 import { readSettings } from "../settings/settings.ts";
 import { listSession, titleOf } from "./listing.ts";
 
@@ -46,13 +47,16 @@ export class SessionList {
   #waiting: string[] = [];
   readonly #noticed = new Set<string>();
   #slice: NodeJS.Immediate | undefined;
-  readonly #stopWatching: () => void;
+  readonly #stops: (() => void)[];
 
   constructor(
     private readonly env: Environment,
     private readonly onChange: (change: Notifications["_brimful/sessions_changed"]) => void,
   ) {
-    this.#stopWatching = watchTranscripts(env, (path, updatedAt) => this.notice(path, updatedAt));
+    this.#stops = [
+      watchTranscripts(env, (path, updatedAt) => this.notice(path, updatedAt)),
+      followWindows(env, () => this.recount()),
+    ];
   }
 
   /** Newest first. */
@@ -80,13 +84,10 @@ export class SessionList {
   }
 
   /** Null forgets the state, and leaves the summary as it is until the file changes. */
-  refine(sessionId: string, state: SessionState | null): void {
-    if (state === null) {
-      this.#refined.delete(sessionId);
-      return;
-    }
-    this.#refined.set(sessionId, state);
-    this.#schedule(sessionId);
+  refine(sessionId: string, state: SessionState | "unreadable" | null): void {
+    if (state === null || state === "unreadable") this.#refined.delete(sessionId);
+    else this.#refined.set(sessionId, state);
+    if (state !== null) this.#schedule(sessionId);
   }
 
   /** Works every summary out again after the settings have changed. */
@@ -95,7 +96,7 @@ export class SessionList {
   }
 
   close(): void {
-    this.#stopWatching();
+    for (const stop of this.#stops) stop();
     clearImmediate(this.#slice);
   }
 

@@ -1,3 +1,4 @@
+import type { SessionState } from "@brimful/core";
 import type { SessionPhase } from "@brimful/protocol";
 import {
   asSession,
@@ -7,6 +8,7 @@ import {
   TranscriptFile,
   type TranscriptSource,
 } from "@brimful/transcripts";
+import { followWindows } from "../publishing/follow-windows.ts";
 import { Publisher, type PublisherOptions } from "../publishing/publisher.ts";
 import { readSettings } from "../settings/settings.ts";
 import { userLimits, windowKey } from "../settings/windows.ts";
@@ -15,6 +17,7 @@ import type { Notify, OpenSession } from "./open-session.ts";
 export interface WatchOptions extends PublisherOptions {
   /** A file to follow, or a transcript that never changes. */
   origin: string | TranscriptSource;
+  onState(state: SessionState | "unreadable"): void;
 }
 
 /** Progress is sent in steps of this share of the file. */
@@ -30,6 +33,10 @@ export class WatchedSession implements OpenSession {
   constructor(private readonly options: WatchOptions) {
     const { origin, env } = options;
     this.publisher = new Publisher(options);
+    this.#closing.signal.addEventListener(
+      "abort",
+      followWindows(env, () => this.recount()),
+    );
     if (typeof origin !== "string") {
       this.#source = origin;
       this.#settle({ name: "ready" });
@@ -72,23 +79,26 @@ export class WatchedSession implements OpenSession {
   async #update(file: TranscriptFile): Promise<void> {
     const { signal } = this.#closing;
     try {
-      const hasChanged = await file.update((progress) => this.#progress(progress), signal);
+      const before = file.transcript;
+      const updating = file.update((progress) => this.#progress(progress), signal);
+      // A file that was replaced has its new transcript before the first pause.
+      if (file.transcript !== before && this.publisher.latest) this.publisher.startOver();
+      const hasChanged = await updating;
       if (signal.aborted) return;
       if (hasChanged || this.publisher.phase.name !== "ready") this.#settle({ name: "ready" });
     } catch (error) {
       if (signal.aborted) return;
-      const { message } = error as Error;
-      this.publisher.setPhase(
-        error instanceof MissingFileError ? { name: "deleted" } : { name: "failed", message },
-      );
+      if (error instanceof MissingFileError) return this.publisher.setPhase({ name: "deleted" });
+      this.publisher.setPhase({ name: "failed", message: (error as Error).message });
+      this.options.onState("unreadable");
     }
   }
 
   #progress(progress: number): void {
     const { phase } = this.publisher;
-    if (phase.name === "loading" && progress - phase.progress >= PROGRESS_STEP) {
-      this.publisher.setPhase({ name: "loading", progress });
-    }
+    const isDue =
+      phase.name === "loading" ? progress - phase.progress >= PROGRESS_STEP : phase.name === "failed";
+    if (isDue) this.publisher.setPhase({ name: "loading", progress });
   }
 
   #settle(phase: SessionPhase): void {

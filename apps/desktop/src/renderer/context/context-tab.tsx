@@ -1,17 +1,16 @@
-import { plainText } from "@brimful/core";
-import { parseContextCommand, SUBCOMMANDS } from "@brimful/core/commands";
+import { SUBCOMMANDS } from "@brimful/core/commands";
 import * as Tabs from "@radix-ui/react-tabs";
 import { ask } from "../connection/connection-store.ts";
-import { showContext, useNavigation } from "../navigation/navigation-store.ts";
+import { showContext, subcommandOf, useNavigation } from "../navigation/navigation-store.ts";
 import { useSessionAnswer } from "../session/use-session-answer.ts";
-import { Notice } from "../theme/message.tsx";
+import { CannotBeShown } from "../theme/message.tsx";
 import { ReportHeading } from "./report-heading.tsx";
 import { ViewPane } from "./view-pane.tsx";
 import "./context.css";
 
 const SUMMARY = "summary";
 
-const sectionOf = (words: string) => words.split(" ")[0] || SUMMARY;
+const sectionOf = (command: string) => subcommandOf(command) || SUMMARY;
 
 /** One for each subcommand, by its first word, with what to cut in front. The timeline has its own tab. */
 const SECTIONS = [
@@ -27,7 +26,7 @@ export function ContextTab({ sessionId }: { sessionId: string }) {
   const { value, failure } = useSessionAnswer(sessionId, chosen, () =>
     ask("_brimful/context", { sessionId, command: chosen }),
   );
-  const section = sectionOf(parseContextCommand(chosen).words);
+  const section = sectionOf(chosen);
 
   // The summary has no items to find, so a search there goes on in the whole list.
   const changeQuery = (next: string) => showContext(section === SUMMARY ? "all" : chosen, next);
@@ -48,7 +47,7 @@ export function ContextTab({ sessionId }: { sessionId: string }) {
       </Tabs.List>
       <Tabs.Content className="pane" value={section} tabIndex={-1}>
         {failure ? (
-          <Notice tone="warning">This cannot be shown: {plainText(failure)}</Notice>
+          <CannotBeShown failure={failure} />
         ) : (
           value?.view && (
             <ViewPane sessionId={sessionId} view={value.view} query={query} onSearch={changeQuery} />

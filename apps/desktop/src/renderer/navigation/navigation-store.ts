@@ -23,7 +23,7 @@ interface Navigation {
 }
 
 /** What belongs to one session, and does not carry over to the next. */
-export const NO_PLACE = { query: "", reveal: null, request: null };
+const NO_PLACE = { query: "", reveal: null, request: null };
 
 export const useNavigation = create<Navigation>(() => ({
   screen: location.pathname + location.search === COMPACT_PATH ? "compact" : "session",
@@ -32,12 +32,24 @@ export const useNavigation = create<Navigation>(() => ({
   ...NO_PLACE,
 }));
 
+/** The first word of what follows `/context`. */
+export const subcommandOf = (command: string) => parseContextCommand(command).words.split(" ")[0] ?? "";
+
+/** The tab and its part stay. Raw text may hold secrets, so it has to be asked for again. */
+export function enterSession(): void {
+  useNavigation.setState(({ command }) => ({
+    screen: "session",
+    command: subcommandOf(command),
+    ...NO_PLACE,
+  }));
+}
+
 export function showTab(tab: Tab): void {
   useNavigation.setState({ tab, reveal: null });
 }
 
 export function showContext(command: string, query = ""): void {
-  if (parseContextCommand(command).words.startsWith("timeline")) showTab("timeline");
+  if (subcommandOf(command) === "timeline") showTab("timeline");
   else useNavigation.setState({ tab: "context", command, query, reveal: null });
 }
 

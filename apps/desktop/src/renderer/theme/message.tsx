@@ -1,3 +1,4 @@
+import { plainText } from "@brimful/core";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import "./message.css";
@@ -28,4 +29,9 @@ export function Notice({ tone, children }: { tone: "plain" | "warning" | "danger
       {children}
     </p>
   );
+}
+
+/** Stands in for a view whose answer failed. */
+export function CannotBeShown({ failure }: { failure: string }) {
+  return <Notice tone="warning">This cannot be shown: {plainText(failure)}</Notice>;
 }
