@@ -1,12 +1,9 @@
 import type { FindingsGlance } from "@brimful/core/answers";
-import { analysisSourceOf, type ContextSource } from "@brimful/core/commands";
+import { analysisSourceOf } from "@brimful/core/commands";
 import { type FileRead, type HeldFile, heldFiles } from "@brimful/core/files";
-import { findingsOf, type RecentUses } from "@brimful/core/findings";
-import type { ContextReport, FindingKind } from "@brimful/protocol";
+import type { FindingKind } from "@brimful/protocol";
 import type { Environment } from "@brimful/transcripts";
 import { contextSourceOf } from "../context-source/index.ts";
-import type { ListPrices } from "../cost/index.ts";
-import { recentUses } from "../findings/recent-uses.ts";
 import type { Publisher } from "../publishing/publisher.ts";
 
 const overlap = (a: FileRead, b: FileRead) =>
@@ -38,34 +35,4 @@ export function answerFindings({ shown }: Publisher, env: Environment): Findings
       ...itemsOf("stale-read").map((item): [number, string] => [item, "stale"]),
     ],
   };
-}
-
-const gathered = new WeakMap<Publisher, RecentUses>();
-
-/** Other sessions are read once, and nobody waits for it: a new revision makes the page ask again. */
-function knownUses(publisher: Publisher, session: ContextReport["session"], env: Environment): RecentUses {
-  if (!gathered.has(publisher)) {
-    gathered.set(publisher, []);
-    void recentUses(session, env)
-      .catch(() => [])
-      .then((uses) => {
-        gathered.set(publisher, uses);
-        if (uses.length > 0) publisher.setPhase(publisher.phase);
-      });
-  }
-  return gathered.get(publisher) ?? [];
-}
-
-export function withKnownEvidence(
-  source: ContextSource,
-  publisher: Publisher,
-  priceOf: ListPrices,
-  env: Environment,
-): ContextSource {
-  const { report } = source;
-  const analysed = analysisSourceOf(source);
-  if (!analysed || !report.findings) return source;
-  const hasUnused = report.findings.some(({ kind }) => kind.startsWith("unused-"));
-  const evidence = { priceOf, recentUses: hasUnused ? knownUses(publisher, report.session, env) : [] };
-  return { ...source, report: { ...report, findings: findingsOf(analysed, evidence) } };
 }

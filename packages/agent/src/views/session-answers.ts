@@ -9,7 +9,7 @@ import { runPwd } from "../folders/index.ts";
 import type { Publisher } from "../publishing/publisher.ts";
 import { entriesOf } from "../sessions/entries.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
-import { withKnownEvidence } from "./findings.ts";
+import { withKnownEvidence } from "./known-evidence.ts";
 import { pathShortener, withShortPaths } from "./short-paths.ts";
 
 export function answerEntries(

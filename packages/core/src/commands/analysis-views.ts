@@ -1,6 +1,7 @@
 import type { Finding } from "@brimful/protocol";
 import { compactionReceipts, type Receipt } from "../compactions/receipts.ts";
 import { type HeldFile, heldFiles } from "../files/files.ts";
+import { type FindingEvidence, findingsOf } from "../findings/findings.ts";
 import { buildTimeline, type Timeline } from "../timeline/timeline.ts";
 import { analysisSourceOf, type ContextSource } from "./source.ts";
 
@@ -25,6 +26,17 @@ export interface NoTranscriptView {
 export type AnalysisView = FindingsView | FilesView | TimelineView | CompactionsView | NoTranscriptView;
 
 const NO_TRANSCRIPT: NoTranscriptView = { kind: "no-transcript" };
+
+/** Whether other sessions are worth reading, to say how many of them used what this one has not. */
+export const wantsRecentUses = ({ report }: ContextSource) =>
+  report.findings?.some(({ kind }) => kind.startsWith("unused-")) ?? false;
+
+export function addEvidence(source: ContextSource, evidence: FindingEvidence): ContextSource {
+  const analysed = analysisSourceOf(source);
+  if (!analysed) return source;
+  const findings = findingsOf(analysed, evidence);
+  return { ...source, priceOf: evidence.priceOf, report: { ...source.report, findings } };
+}
 
 export function findingsView(
   { report: { usedTokens, findings } }: ContextSource,

@@ -6,9 +6,9 @@ import { ChevronDown, ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { ask } from "../connection/connection-store.ts";
 import { BodyView } from "../conversation/body-view.tsx";
+import { ItemLines } from "../navigation/item-line.tsx";
 import { CopyButton } from "../theme/copy-button.tsx";
 import { FirstFew } from "../theme/first-few.tsx";
-import { ItemLines } from "../theme/item-line.tsx";
 
 interface Props {
   sessionId: string;

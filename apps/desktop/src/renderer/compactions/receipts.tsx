@@ -1,11 +1,10 @@
-import { plainText } from "@brimful/core";
 import { receiptFacts } from "@brimful/core/compactions";
 import { ChevronLeft, ChevronRight, FoldVertical } from "lucide-react";
 import { useState } from "react";
 import { ask } from "../connection/connection-store.ts";
 import { ViewTitle } from "../context/view-title.tsx";
 import { useSessionAnswer } from "../session/use-session-answer.ts";
-import { Notice, Placeholder } from "../theme/message.tsx";
+import { CannotBeShown, Placeholder } from "../theme/message.tsx";
 import { Scroller } from "../theme/scroller.tsx";
 import { DroppedMessages, Reattached, Summary } from "./receipt-items.tsx";
 import { ReceiptSizes } from "./receipt-sizes.tsx";
@@ -26,7 +25,7 @@ export function Receipts({ sessionId, count }: { sessionId: string; count: numbe
     );
   }
   const receipt = value?.receipt;
-  if (!receipt) return failure && <Notice tone="warning">This cannot be shown: {plainText(failure)}</Notice>;
+  if (!receipt) return failure && <CannotBeShown failure={failure} />;
 
   const step = (label: string, to: number, Icon: typeof ChevronLeft) => {
     const isThere = to >= 1 && to <= count;

@@ -1,9 +1,9 @@
 import { plainText } from "@brimful/core";
+import { bodyNote } from "@brimful/core/commands";
 import type { Body } from "@brimful/protocol";
 import { useMemo } from "react";
 import { ask } from "../connection/connection-store.ts";
 import { useSessionAnswer } from "../session/use-session-answer.ts";
-import { bodyNote } from "../theme/body-note.ts";
 
 interface TextProps {
   body: Body | null;

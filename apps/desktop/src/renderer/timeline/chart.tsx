@@ -3,7 +3,7 @@ import type { TimelineChart, TimelineLayer } from "@brimful/core/answers";
 import { describeMark, MARK_LABELS, type TimelineMark } from "@brimful/core/timeline";
 import { type KeyboardEvent, type MouseEvent, memo, useMemo } from "react";
 import { type ChartShapes, chartShapes } from "./chart-shapes.ts";
-import { MarkIcon } from "./marks.tsx";
+import { MarkIcon } from "./mark-icon.tsx";
 
 const colourOf = (layer: TimelineLayer) => `var(--category-${layer === "conversation" ? "messages" : layer})`;
 

@@ -1,9 +1,9 @@
 import { counted, formatExactTokens, formatGrowth } from "@brimful/core";
 import type { TimelineChart } from "@brimful/core/answers";
 import { describeMark, type TimelinePoint } from "@brimful/core/timeline";
+import { describeItem, ItemLines, LinkLine } from "../navigation/item-line.tsx";
 import { showContext } from "../navigation/navigation-store.ts";
-import { describeItem, ItemLines, LinkLine } from "../theme/item-line.tsx";
-import { MarkIcon } from "./marks.tsx";
+import { MarkIcon } from "./mark-icon.tsx";
 
 const clock = new Intl.DateTimeFormat(undefined, {
   month: "short",

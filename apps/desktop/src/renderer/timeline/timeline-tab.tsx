@@ -1,4 +1,4 @@
-import { counted, formatTokens, plainText } from "@brimful/core";
+import { counted, formatTokens } from "@brimful/core";
 import type { TimelineChart } from "@brimful/core/answers";
 import { forecastFacts } from "@brimful/core/timeline";
 import { ChartArea } from "lucide-react";
@@ -8,7 +8,7 @@ import { useAnswer } from "../connection/use-answer.ts";
 import { ViewTitle } from "../context/view-title.tsx";
 import { showRequest, useNavigation } from "../navigation/navigation-store.ts";
 import { useSessionAnswer } from "../session/use-session-answer.ts";
-import { Notice, Placeholder } from "../theme/message.tsx";
+import { CannotBeShown, Placeholder } from "../theme/message.tsx";
 import { useUsageSources } from "../usage/use-context-usage.ts";
 import { BreakdownThen } from "./breakdown-then.tsx";
 import { Chart } from "./chart.tsx";
@@ -74,7 +74,7 @@ export function TimelineTab({ sessionId }: { sessionId: string }) {
   const { value: chart, failure } = useSessionAnswer(sessionId, "timeline", () =>
     ask("_brimful/timeline", { sessionId }),
   );
-  if (!chart) return failure && <Notice tone="warning">This cannot be shown: {plainText(failure)}</Notice>;
+  if (!chart) return failure && <CannotBeShown failure={failure} />;
   if (chart.requests > 0) return <Timeline sessionId={sessionId} chart={chart} />;
   return (
     <Placeholder icon={ChartArea} title="No request has been recorded yet">

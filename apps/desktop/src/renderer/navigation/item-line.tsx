@@ -1,8 +1,8 @@
 import { formatTokens } from "@brimful/core";
 import type { ItemSummary } from "@brimful/core/answers";
 import type { ReactNode } from "react";
-import { goTo, type Target } from "../navigation/go-to.ts";
-import { Clipped } from "./clipped.tsx";
+import { Clipped } from "../theme/clipped.tsx";
+import { goTo, type Target } from "./go-to.ts";
 import "./item-line.css";
 
 interface Props {

@@ -1,1 +1,0 @@
-export { bodyNote } from "@brimful/core/commands";
