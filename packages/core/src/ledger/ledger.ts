@@ -149,6 +149,8 @@ export class Ledger {
     tally.expectModel(this.facts.model);
     for (const change of changes.slice(folded.changes)) tally.apply(change);
 
+    // A prompt comes next. Only here is that foreseen, as an agent's own count keeps the last turn's thinking.
+    if (tally.isCompacted && !this.facts.isWorking) tally.apply({ type: "turn" });
     tally.forecast();
     return this.#snapshotOf(tally, changes);
   }

@@ -24,6 +24,14 @@ test.each([
   expect(report.usedTokens / 3250).toBeCloseTo(1, 1);
 });
 
+test("thinking that a compaction kept is left out where the next prompt will drop it", async () => {
+  const session = started({ model: "gpt-5.5" }).user("Kept");
+  const kept = session.leaf;
+  session.assistant({ input: 3015, output: 905, thinkingTokens: 900, thinking: "Plan", text: "Yes" });
+  expect(tokensOf(await reportOf(session), "conversation.thinking")).toBe(900);
+  expect(tokensOf(await reportOf(session.compaction("Summary", kept)), "conversation.thinking")).toBe(0);
+});
+
 test("the leaf is the last entry, even from before a compaction", async () => {
   const session = started();
   const fork = session.leaf;
