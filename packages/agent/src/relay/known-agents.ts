@@ -1,4 +1,5 @@
-import { type AgentFormat, Transcript } from "@brimful/transcripts";
+import type { AgentName } from "@brimful/protocol";
+import { type AgentFormat, FORMATS } from "@brimful/transcripts";
 
 /** An agent whose transcript is named after its ACP session id. */
 export interface KnownAgent {
@@ -9,17 +10,16 @@ export interface KnownAgent {
   depth: number;
 }
 
-function formatThatWrites(record: Record<string, unknown>): AgentFormat {
-  const transcript = new Transcript();
-  transcript.read(record);
-  return transcript.format as AgentFormat;
-}
+const ADAPTERS: Partial<Record<AgentName, Omit<KnownAgent, "format">>> = {
+  "claude-code": { name: /\bclaude\b/i, depth: 1 },
+  codex: { name: /\bcodex\b/i, depth: 3 },
+  pi: { name: /\bpi\b/i, depth: 1 },
+};
 
-export const KNOWN_AGENTS: readonly KnownAgent[] = [
-  { name: /\bclaude\b/i, format: formatThatWrites({ type: "summary", sessionId: "" }), depth: 1 },
-  { name: /\bcodex\b/i, format: formatThatWrites({ type: "event_msg", payload: {} }), depth: 3 },
-  { name: /\bpi\b/i, format: formatThatWrites({ type: "session", id: "", cwd: "" }), depth: 1 },
-];
+export const KNOWN_AGENTS: readonly KnownAgent[] = FORMATS.flatMap((format) => {
+  const adapter = ADAPTERS[format.agent];
+  return adapter ? { ...adapter, format } : [];
+});
 
 export function knownAgent(name: string | null): KnownAgent | undefined {
   return KNOWN_AGENTS.find((agent) => agent.name.test(name ?? ""));
