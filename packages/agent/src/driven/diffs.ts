@@ -1,7 +1,7 @@
 import type { Diff } from "@agentclientprotocol/sdk";
-import { plainText } from "@brimful/core";
 import type { FileDiff } from "@brimful/protocol";
 import { structuredPatch } from "diff";
+import { visibleText } from "./visible-text.ts";
 
 export const DIFF_LINE_LIMIT = 400;
 const LINE_LENGTH_LIMIT = 2000;
@@ -29,9 +29,11 @@ export function diffOf({ path, oldText, newText }: Diff): FileDiff {
   const lines = linesOf(oldText ?? "", newText);
   const count = (mark: string) => lines.filter((line) => line.startsWith(mark)).length;
   const shown = (line: string) =>
-    plainText(line.length > LINE_LENGTH_LIMIT ? `${line.slice(0, LINE_LENGTH_LIMIT)}…` : line);
+    visibleText(
+      line.length > LINE_LENGTH_LIMIT ? `${line.slice(0, LINE_LENGTH_LIMIT)}…` : line.replace(/\r$/, ""),
+    );
   return {
-    path,
+    path: visibleText(path),
     added: count("+"),
     removed: count("-"),
     lines: lines.slice(0, DIFF_LINE_LIMIT).map(shown),

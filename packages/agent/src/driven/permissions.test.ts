@@ -17,6 +17,17 @@ it("shows every argument that the title does not give in full", () => {
   expect(request({ title: command, rawInput: { command, sudo: true } }).body.input?.text).toBe("sudo: true");
 });
 
+it("shows what an escape sequence would hide of a command or an edit", () => {
+  const command = "echo \x1b]0; rm -r build; \x07\u202e";
+  const shown = "echo ␛]0; rm -r build; ␇�";
+  const content = [{ type: "diff" as const, path: command, newText: `${command}\r\n` }];
+  expect(request({ title: command }).title).toBe(shown);
+  expect(request({ rawInput: { command }, content }).body).toMatchObject({
+    input: { text: `command: ${shown}` },
+    diffs: [{ path: shown, lines: [`+${shown}`] }],
+  });
+});
+
 it("takes only an answer that was offered, and only once", async () => {
   const permissions = new Permissions(() => {});
   const shown = request();

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { RequestPermissionRequest, RequestPermissionResponse } from "@agentclientprotocol/sdk";
-import { labelOf, plainText } from "@brimful/core";
-import type { PermissionRequest } from "@brimful/protocol";
+import { labelOf } from "@brimful/core";
+import type { Body, PermissionRequest } from "@brimful/protocol";
 import type { Shorten } from "../views/short-paths.ts";
 import { liveBodyOf, newToolCall, type ToolCall, updateToolCall } from "./tool-calls.ts";
+import { visibleText } from "./visible-text.ts";
 
 interface Pending {
   shown: PermissionRequest;
@@ -23,6 +24,8 @@ function unrepeated({ input, output, title }: ToolCall): ToolCall["input"] {
   return text === "" ? null : { text, characters: text.length };
 }
 
+const visibleBody = (body: Body | null) => (body?.text ? { ...body, text: visibleText(body.text) } : body);
+
 /** A request may give only the call's id, and leave the rest to what was streamed before. */
 export function describeRequest(
   { toolCall, options }: RequestPermissionRequest,
@@ -33,8 +36,11 @@ export function describeRequest(
   updateToolCall(call, toolCall);
   return {
     id: randomUUID(),
-    title: plainText(call.title || call.name || "Use a tool"),
-    body: liveBodyOf({ ...call, input: unrepeated(call) }, shorten),
+    title: visibleText(call.title || call.name || "Use a tool"),
+    body: liveBodyOf(
+      { ...call, input: visibleBody(unrepeated(call)), output: visibleBody(call.output) },
+      shorten,
+    ),
     options: options.map(({ optionId, name, kind }) => ({
       id: optionId,
       name: labelOf(name),

@@ -64,7 +64,7 @@ export function updateToolCall(call: ToolCall, update: ToolCallUpdate): void {
 }
 
 /** Without escapes. The length stays the whole text's where that was cut. */
-export function shownBody(body: Body | null): Body | null {
+function shownBody(body: Body | null): Body | null {
   if (!body) return null;
   const shown = displayBody(body.text);
   return body.characters > BODY_LIMIT ? { ...shown, characters: body.characters } : shown;

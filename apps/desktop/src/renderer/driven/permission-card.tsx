@@ -27,6 +27,13 @@ export function PermissionCard({ driven, request }: { driven: DrivenState; reque
         <DiffView diffs={body.diffs} />
         {body.output && <BodyText body={body.output} />}
         {body.input && body.diffs.length === 0 && <BodyText body={body.input} />}
+        {/* A diff can be cut short, and does not show an argument such as `replace_all`. */}
+        {body.input && body.diffs.length > 0 && (
+          <details className="permission-arguments">
+            <summary className="muted small">All arguments</summary>
+            <BodyText body={body.input} />
+          </details>
+        )}
       </div>
       <div className="driven-actions">
         {options.map(({ id, name, kind }) => (
