@@ -20,6 +20,17 @@ import {
 } from "../relay/index.ts";
 import type { ConfiguredAgent } from "./agents.ts";
 
+/** Long enough for a command that downloads the agent first. */
+const INITIALIZE_LIMIT_MS = 60_000;
+
+function inTime<Result>(answer: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const late = `It did not answer within ${INITIALIZE_LIMIT_MS / 1000} seconds. Check that its command speaks ACP.`;
+    const timer = setTimeout(() => reject(new Error(late)), INITIALIZE_LIMIT_MS);
+    answer.finally(() => clearTimeout(timer)).then(resolve, reject);
+  });
+}
+
 /** Which of the agent's sessions to open. `sessionId` is the agent's own id. */
 export type Origin =
   | { kind: "new" }
@@ -97,11 +108,12 @@ export class AgentLink {
 
   /** The agent gets no file system and no terminal from this client: it has its own. */
   async initialize(): Promise<void> {
-    this.initialized = await this.requests.request("initialize", {
+    const answer = this.requests.request<InitializeResponse>("initialize", {
       protocolVersion: PROTOCOL_VERSION,
       clientInfo: { name: "brimful", version: "0" },
       clientCapabilities: { session: { compaction: {} } },
     });
+    this.initialized = await inTime(answer);
     const { protocolVersion } = this.initialized;
     if (protocolVersion !== PROTOCOL_VERSION)
       throw new Error(`It speaks version ${protocolVersion} of ACP, and Brimful speaks ${PROTOCOL_VERSION}.`);
@@ -157,6 +169,7 @@ export class AgentLink {
     const opened = await (origin.kind === "new"
       ? this.requests.request<NewSessionResponse>("session/new", place)
       : this.requests.request<NewSessionResponse>("session/fork", { ...place, sessionId: origin.sessionId }));
+    if (typeof opened?.sessionId !== "string") throw new Error("It gave its session no id.");
     this.sessionId = opened.sessionId;
     // Claude's adapter only copies the file, and takes no prompt for a fork until it is resumed.
     const isDormant = origin.kind === "fork" && this.#can.resume;
