@@ -65,12 +65,15 @@ export function configuredAgents(env: Environment): ConfiguredAgent[] {
   for (const [id, own] of Object.entries(readSettings(env).settings.agents ?? {})) {
     const { name = id, kind = "acp", preset = null } = agents.get(id) ?? {};
     const launch = { command: own.command, env: { ...env, ...own.env } };
-    agents.set(id, { id, name: own.name ?? name, kind, preset, isCustom: true, ...launch });
+    agents.set(id, { id, name: own.name || name, kind, preset, isCustom: true, ...launch });
   }
   return [...agents.values()];
 }
 
 export function configuredAgent(id: string, env: Environment): ConfiguredAgent {
+  // The file may give a preset another command, account or server, so the preset must not stand in.
+  const { problem } = readSettings(env);
+  if (problem) throw new Error(problem);
   const agent = configuredAgents(env).find((each) => each.id === id);
   if (!agent) throw new Error("There is no such agent. Check the settings file.");
   return agent;

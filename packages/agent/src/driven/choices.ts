@@ -44,6 +44,34 @@ function fromConfig(config: readonly SessionConfigOption[]): Choice[] {
 export class Choices {
   list: Choice[] = [];
   #isConfig = false;
+  /** As they stood when a run ended, until another run has taken them over. */
+  #earlier: Choice[] | null = null;
+
+  /** Call before a new run starts. */
+  remember(): void {
+    this.#earlier ??= structuredClone(this.list);
+  }
+
+  /**
+   * A new run starts from the agent's defaults, and its default mode may approve what the earlier one asked
+   * about. Returns whether the mode is as it was.
+   */
+  async restore(agent: ClientContext, sessionId: string): Promise<boolean> {
+    const earlier = this.#earlier ?? [];
+    const modes = earlier.filter(({ category }) => category === "mode");
+    const holds = ({ id, value }: Choice) => this.list.some((now) => now.id === id && now.value === value);
+    // The mode goes last, since a change of model can change it.
+    for (const choice of [...earlier.filter((each) => !modes.includes(each)), ...modes]) {
+      // The menus show what could not be put back.
+      if (!holds(choice)) await this.choose(agent, sessionId, choice.id, choice.value).catch(() => {});
+    }
+    return modes.every(holds);
+  }
+
+  /** Call once the new run is under way. */
+  forget(): void {
+    this.#earlier = null;
+  }
 
   /** Config options, where there are any, restate the modes and models. */
   readOpening(response: Omit<NewSessionResponse, "sessionId">): void {

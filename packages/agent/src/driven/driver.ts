@@ -33,6 +33,7 @@ export interface DriverOptions {
 }
 
 interface Turn {
+  text: string;
   /** Whether the agent has shown any sign of working on the prompt. */
   isAccepted: boolean;
   isSent: boolean;
@@ -74,6 +75,7 @@ export class Driver {
   start(agent: ConfiguredAgent, origin: Origin): void {
     this.problem = null;
     this.#isStarting = true;
+    this.choices.remember();
     this.settled = this.#start(agent, origin)
       .catch((error: unknown) => startProblem(agent, this.options.folder, describeError(error), ""))
       .then((problem) => {
@@ -87,16 +89,12 @@ export class Driver {
   /** A prompt that comes while the agent is starting waits for it. */
   prompt(agent: ConfiguredAgent, text: string): void {
     if (this.#turn) throw new Error(`${agent.name} is still working. Wait for it, or stop the turn.`);
-    const turn = { isAccepted: false, isSent: false, isCancelled: false, isCompacting: false };
+    const turn = { text, isAccepted: false, isSent: false, isCancelled: false, isCompacting: false };
     this.#turn = turn;
     this.settled = this.settled.then(async () => {
-      if (!this.problem && !turn.isCancelled) await this.#run(agent, turn, text);
-      if (!turn.isAccepted) this.unsent.push(text);
-      this.hasWorked ||= turn.isAccepted;
-      this.#turn = null;
-      this.permissions.cancelAll();
-      this.options.conversation.live.endTurn();
-      this.#changed();
+      if (this.#turn !== turn) return;
+      if (!this.problem) await this.#run(agent, turn);
+      this.#endTurn(turn);
     });
     this.#changed();
   }
@@ -105,8 +103,12 @@ export class Driver {
     const { link } = this;
     const turn = this.#turn;
     if (!turn) return;
+    if (!turn.isSent) {
+      this.#endTurn(turn);
+      return;
+    }
     if (turn.isCancelled) link?.stop();
-    else if (turn.isSent && link?.sessionId)
+    else if (link?.sessionId)
       link.requests.notify("session/cancel", { sessionId: link.sessionId }).catch(() => {});
     turn.isCancelled = true;
     this.permissions.cancelAll();
@@ -141,6 +143,7 @@ export class Driver {
       this.choices.readOpening(await link.open(origin));
       if (isReplayed && link.figures?.path === "baseline") conversation.live.remove(() => true);
       this.#mark();
+      await this.#restoreChoices(agent, link);
     } catch (error) {
       if (needsSignIn(error)) return signInProblem(agent, link.initialized?.authMethods ?? []);
       const cause = link.isClosed ? describeExit(await link.exited) : describeError(error);
@@ -150,6 +153,16 @@ export class Driver {
       if (link !== this.#givenUp) this.#fail(crashProblem(agent, exit, link.stderr));
     });
     return null;
+  }
+
+  async #restoreChoices({ name }: ConfiguredAgent, link: AgentLink): Promise<void> {
+    const hasItsMode = await this.choices.restore(link.requests, link.sessionId ?? "");
+    if (link.isClosed && !hasItsMode) throw new Error("It stopped.");
+    this.choices.forget();
+    if (hasItsMode) return;
+    const note = `${name} could not be put back in its earlier mode. Check the mode before you send.`;
+    this.options.conversation.live.addNote(note, true);
+    this.cancel();
   }
 
   #connect(agent: ConfiguredAgent): AgentLink {
@@ -172,7 +185,8 @@ export class Driver {
     return this.link;
   }
 
-  async #run(agent: ConfiguredAgent, turn: Turn, text: string): Promise<void> {
+  async #run(agent: ConfiguredAgent, turn: Turn): Promise<void> {
+    const { text } = turn;
     const { link } = this;
     const { live } = this.options.conversation;
     if (!link?.sessionId) return;
@@ -195,6 +209,15 @@ export class Driver {
       else live.addNote(describeError(error), true);
       if (!turn.isAccepted) live.remove((each) => each === row);
     }
+  }
+
+  #endTurn({ text, isAccepted }: Turn): void {
+    if (!isAccepted) this.unsent.push(text);
+    this.hasWorked ||= isAccepted;
+    this.#turn = null;
+    this.permissions.cancelAll();
+    this.options.conversation.live.endTurn();
+    this.#changed();
   }
 
   #read(update: SessionUpdate): void {

@@ -1,9 +1,14 @@
 import { client, PROTOCOL_VERSION } from "@agentclientprotocol/sdk";
 import { createWebSocketStream } from "@agentclientprotocol/sdk/experimental/ws-client";
 import { type Notifications, SOCKET_PATH, socketProtocol } from "@brimful/protocol";
-import { leaveIfLost, receiveDriven, receiveReleased, receiveStreamed } from "../driven/driven-store.ts";
+import {
+  forgetLostSessions,
+  receiveDriven,
+  receiveReleased,
+  receiveStreamed,
+} from "../driven/driven-store.ts";
 import { receiveEvent, receiveStatus, resumeSelection, selectIfNone } from "../session/open-sessions.ts";
-import { applyListChanges, replaceList } from "../session-list/session-list-store.ts";
+import { applyListChanges, replaceList, useSessionList } from "../session-list/session-list-store.ts";
 import { ask, useConnection } from "./connection-store.ts";
 
 type ListChanges = Notifications["_brimful/sessions_changed"];
@@ -39,10 +44,11 @@ export async function runConnection(token: string): Promise<void> {
     });
     useConnection.setState({ agent: connection.agent });
     const { sessions, initialSessionId } = await ask("_brimful/sessions", {});
+    const listedBefore = useSessionList.getState().summaries.values();
     replaceList(sessions);
     earlyChanges.forEach(applyListChanges);
     earlyChanges = null;
-    leaveIfLost();
+    forgetLostSessions(listedBefore);
     resumeSelection(initialSessionId);
     useConnection.setState({ phase: "connected" });
     await connection.closed;
