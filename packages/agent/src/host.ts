@@ -11,6 +11,7 @@ import {
 import type { Environment } from "@brimful/transcripts";
 import { drivenHandlers } from "./driven/handlers.ts";
 import { withDrivenViews } from "./driven/views.ts";
+import { INTERNAL_ERROR } from "./relay/messages.ts";
 import type { Notify } from "./sessions/open-session.ts";
 import { type HostOptions, Sessions } from "./sessions/sessions.ts";
 import { viewHandlers } from "./views/handlers.ts";
@@ -21,8 +22,6 @@ type Handlers = {
     params: RequestParams<Method>,
   ) => RequestResults[Method] | Promise<RequestResults[Method]>;
 };
-
-const INTERNAL_ERROR = -32603;
 
 /** The SDK would hide an error's message from the page, and ours are written for the user. */
 async function answer<Result>(handle: () => Result | Promise<Result>): Promise<Result> {

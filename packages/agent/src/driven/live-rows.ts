@@ -3,6 +3,7 @@ import { labelOf, sumOf } from "@brimful/core";
 import type { Body } from "@brimful/protocol";
 import { contentOf } from "../relay/acp-content.ts";
 import { isFromSubagent } from "../relay/messages.ts";
+import { LABEL_SOURCE } from "../relay/relayed-items.ts";
 import { extended, newToolCall, type ToolCall, updateToolCall } from "./tool-calls.ts";
 
 /** Older rows are let go. The ledger has them, all but their diffs and the notes. */
@@ -27,9 +28,6 @@ type Content = Message | ({ kind: "tool" } & ToolCall) | { kind: "note"; note: s
 /** Something that the agent has streamed, or that was sent to it. */
 export type LiveRow = Content & { id: number; revision: number; turn: TurnStart };
 export type ToolRow = Extract<LiveRow, { kind: "tool" }>;
-
-/** A label comes from no more than this much of a text. */
-const LABEL_SOURCE = 400;
 
 function sizeOf(row: LiveRow): number {
   if (row.kind === "note") return row.note.length;

@@ -20,7 +20,7 @@ const CHUNK_CATEGORIES = new Map<unknown, Category>([
 ]);
 
 /** A label is taken from no more than this much of a text. */
-const LABEL_SOURCE = 400;
+export const LABEL_SOURCE = 400;
 
 /** How many of the latest items keep their text. Older ones keep their label and their tokens. */
 const KEPT_TEXTS = 1000;
