@@ -19,13 +19,19 @@ it("shows every argument that the title does not give in full", () => {
 
 it("shows what an escape sequence would hide of a command or an edit", () => {
   const command = "echo \x1b]0; rm -r build; \x07\u202e";
-  const shown = "echo ␛]0; rm -r build; ␇�";
+  const shown = "echo �]0; rm -r build; ��";
   const content = [{ type: "diff" as const, path: command, newText: `${command}\r\n` }];
   expect(request({ title: command }).title).toBe(shown);
   expect(request({ rawInput: { command }, content }).body).toMatchObject({
     input: { text: `command: ${shown}` },
     diffs: [{ path: shown, lines: [`+${shown}`] }],
   });
+});
+
+it("names an option that has no words of its own", () => {
+  const options = [{ optionId: "1", name: " ", kind: "allow_always" as const }];
+  const shown = describeRequest({ sessionId: "", toolCall: { toolCallId: "1" }, options }, undefined, String);
+  expect(shown.options[0]?.name).toBe("allow always");
 });
 
 it("takes only an answer that was offered, and only once", async () => {

@@ -43,7 +43,7 @@ export function describeRequest(
     ),
     options: options.map(({ optionId, name, kind }) => ({
       id: optionId,
-      name: labelOf(name),
+      name: labelOf(name) || kind.replace("_", " "),
       kind,
     })),
   };

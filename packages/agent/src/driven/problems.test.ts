@@ -48,3 +48,9 @@ it.each([
 it("gives the cause that an agent put in an error's data", () => {
   expect(describeError({ message: "Internal error", data: { details: "No \u001b[1mdisk" } })).toBe("No disk");
 });
+
+it("says that a command is empty", async () => {
+  const agent = { id: "a", name: "A", env: {}, kind: "acp", preset: null, isCustom: true } as const;
+  const problem = await missingProblem({ ...agent, command: [""] }, "/");
+  expect(problem?.advice).toMatch(/^Its command is empty\./);
+});

@@ -48,7 +48,9 @@ export async function missingProblem(agent: ConfiguredAgent, cwd: string): Promi
   if (agent.isCustom || !preset) {
     const [program = ""] = command;
     if (findProgram(/[\\/]/.test(program) ? resolve(cwd, program) : program, env)) return null;
-    const advice = `${program} was not found, or cannot be run. Install it, or correct its command in ${settingsPath(env)}.`;
+    const advice = program
+      ? `${program} was not found, or cannot be run. Install it, or correct its command in ${settingsPath(env)}.`
+      : `Its command is empty. Give it one in ${settingsPath(env)}.`;
     return { ...problem, advice, commands: [] };
   }
   const missing = preset.programs.filter((program) => !findProgram(program.name, env));

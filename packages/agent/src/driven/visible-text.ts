@@ -1,12 +1,9 @@
 const CONTROLS = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
-const CONTROL_PICTURES = 0x2400;
 
 /**
  * For what the user approves. `plainText` drops an escape sequence with all that it encloses, which a shell
  * would still run. This gives each control character a sign instead, so the length stays the same.
  */
 export function visibleText(text: string): string {
-  return text.replace(CONTROLS, (control) =>
-    control < " " ? String.fromCharCode(CONTROL_PICTURES + control.charCodeAt(0)) : "\ufffd",
-  );
+  return text.replace(CONTROLS, "\ufffd");
 }
