@@ -209,6 +209,8 @@ test("Claude Code's turn is cancelled, and it is resumed after being killed", as
     { text: "Weighing", hang: true },
   );
   await converse(page, "How are the pears?", "They are ripe.");
+  const mode = page.getByRole("combobox", { name: "Mode", exact: true });
+  await mode.selectOption("acceptEdits");
   await runCommand(page, "Count them.");
   await textOf(conversation(page)).toContain("Counting");
   await button(page, "Stop").click();
@@ -229,5 +231,6 @@ test("Claude Code's turn is cancelled, and it is resumed after being killed", as
     /They are ripe\. .*Weigh them\. .*Are you back\? .*I am back\. ~?\d+$/,
   );
   expect(lastRequest()).toContain("They are ripe.");
+  expect(await mode.inputValue()).toBe("acceptEdits");
   await listed(page).toBe(1);
 });
