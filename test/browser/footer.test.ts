@@ -41,12 +41,13 @@ test("the cache counts down, and no timer runs once it is cold", async ({ start,
     const original = setTimeout;
     document.body.dataset.timers = "0";
     globalThis.setTimeout = ((...args: Parameters<typeof setTimeout>) => {
-      document.body.dataset.timers = "some";
+      document.body.dataset.timers = String(Number(document.body.dataset.timers) + 1);
       return original(...args);
     }) as typeof setTimeout;
   });
-  await page.clock.runFor("02:00");
-  expect(await page.evaluate(() => document.body.dataset.timers)).toBe("0");
+  await page.clock.runFor("10:00");
+  // The conversation sets one or two as its scrolling ends. A countdown would set one for every tick.
+  expect(Number(await page.evaluate(() => document.body.dataset.timers))).toBeLessThan(5);
 });
 
 test("a total that is partly a forecast says so, and paths start at the session's folder", async ({

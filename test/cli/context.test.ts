@@ -1,4 +1,4 @@
-import { readFileSync, statSync, truncateSync } from "node:fs";
+import { readFileSync, statSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { ClaudeBuilder, PiBuilder, prose } from "@brimful/transcripts/testing";
 import { execa, execaNode } from "execa";
@@ -81,6 +81,14 @@ test("a damaged settings file is reported and kept", async () => {
   expect(exitCode).toBe(0);
   expect(stderr).toContain("settings.json is ignored until it is fixed");
   expect(readFileSync(join(home, ".config/brimful/settings.json"), "utf8")).toBe("{ oops");
+});
+
+test("an agent's folder that cannot be read is named, and the others are still listed", async () => {
+  const home = temporaryFolder({ ".claude/projects/a/a.jsonl": session().text(), ".codex/config.toml": "" });
+  symlinkSync(join(home, ".codex/sessions"), join(home, ".codex/sessions"));
+  const { stdout, stderr } = await brimful(home, ["sessions", "--json"]);
+  expect(JSON.parse(stdout)).toHaveLength(1);
+  expect(stderr).toBe(`brimful: ${join(home, ".codex/sessions")} is a link that leads back to itself.`);
 });
 
 test("a reader that closes the pipe early causes no error", async () => {

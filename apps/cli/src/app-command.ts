@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { peekHead } from "@brimful/transcripts";
 import { openApp } from "./app/open-app.ts";
+import { warnOfFolders } from "./output.ts";
 
 export async function runApp(
   file: string | undefined,
@@ -8,5 +9,6 @@ export async function runApp(
 ): Promise<void> {
   // A file that is no transcript is refused here, where the user typed its name.
   if (file !== undefined) peekHead(resolve(file));
+  warnOfFolders();
   await openApp(file, options);
 }

@@ -14,7 +14,7 @@ import {
 } from "@brimful/core/commands";
 import type { CountService } from "@brimful/protocol";
 import type { TranscriptSource } from "@brimful/transcripts";
-import { printJson, printLines, terminal, warnOfSettings } from "./output.ts";
+import { printJson, printLines, terminal, warnOfFolders, warnOfSettings } from "./output.ts";
 
 const USAGE_STATUS = 2;
 const LONG_READ_MS = 1000;
@@ -73,6 +73,7 @@ export async function runContext(options: Options, words: string[] = []): Promis
     return print(helpView(command.problem), command.problem ? process.stderr : process.stdout);
   }
   warnOfSettings();
+  if (options.session === undefined) warnOfFolders();
   setTimeout(collectSooner, LONG_READ_MS).unref();
   const { file, state: latest } = await readSession({ session: options.session });
   const estimated = options.at === undefined ? latest : stateAt(file, latest, options.at);

@@ -1,6 +1,7 @@
 import { readSettings } from "@brimful/agent";
 import type { Terminal } from "@brimful/core";
 import { jsonText } from "@brimful/core/commands";
+import { folderProblems } from "@brimful/transcripts";
 
 /** Piped output has no edge to fit, and no colour. */
 export function terminal({ isTTY, columns }: NodeJS.WriteStream = process.stdout): Terminal {
@@ -21,4 +22,8 @@ export function warnOfSettings() {
   const { settings, problem } = readSettings(process.env);
   if (problem) console.error(`brimful: ${problem}`);
   return settings;
+}
+
+export function warnOfFolders(): void {
+  for (const problem of folderProblems(process.env)) console.error(`brimful: ${problem}`);
 }

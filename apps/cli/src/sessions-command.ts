@@ -2,7 +2,7 @@ import { type ListedSession, listSession, titleOf } from "@brimful/agent";
 import { abbreviateHome, reportedInputTokens } from "@brimful/core";
 import { arrangeBoard, type BoardEntry } from "@brimful/core/board";
 import { findFiles, homeOf } from "@brimful/transcripts";
-import { printJson, printLines, warnOfSettings } from "./output.ts";
+import { printJson, printLines, warnOfFolders, warnOfSettings } from "./output.ts";
 import { printBoard } from "./print-board.ts";
 
 /** Only plain fields are kept, as thousands of ledgers would not fit in memory. */
@@ -33,6 +33,7 @@ function fieldsOf({ session, isActive }: BoardEntry<ReturnType<typeof describe>>
 
 export function runSessions(options: { json?: boolean }): void {
   const settings = warnOfSettings();
+  warnOfFolders();
   const sessions = findFiles(process.env).flatMap((file) => {
     const listed = listSession(file, process.env, settings);
     return listed ? describe(listed) : [];

@@ -1,6 +1,13 @@
 export type { AgentFormat, Environment } from "./agent-format.ts";
 export { homeOf } from "./agent-settings.ts";
-export { asSession, type FoundFile, findFiles, newestSession, sessionsWithId } from "./discovery/find.ts";
+export {
+  asSession,
+  type FoundFile,
+  findFiles,
+  folderProblems,
+  newestSession,
+  sessionsWithId,
+} from "./discovery/find.ts";
 export { watchTranscripts } from "./discovery/watch.ts";
 export { followFile } from "./file/follow.ts";
 export { MissingFileError } from "./file/open-file.ts";

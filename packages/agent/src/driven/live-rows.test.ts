@@ -1,6 +1,6 @@
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
+import { BODY_LIMIT } from "@brimful/core/commands";
 import { expect, it } from "vitest";
-import { BODY_LIMIT } from "../sessions/bodies.ts";
 import { CHARACTER_LIMIT, LiveRows, ROW_LIMIT } from "./live-rows.ts";
 
 function rowsOf(...updates: SessionUpdate[]) {

@@ -1,10 +1,9 @@
 import type { ToolCallUpdate } from "@agentclientprotocol/sdk";
 import { labelOf } from "@brimful/core";
-import { displayBody } from "@brimful/core/commands";
+import { BODY_LIMIT, displayBody } from "@brimful/core/commands";
 import type { Body, Entry, LiveBody } from "@brimful/protocol";
 import * as z from "zod/mini";
 import { contentOf, jsonOf } from "../relay/acp-content.ts";
-import { BODY_LIMIT } from "../sessions/bodies.ts";
 import { diffOf } from "./diffs.ts";
 
 /** As much of a tool call as can be shown. */

@@ -1,5 +1,11 @@
-import { analysisSourceOf, type ContextCommand, type ContextSource } from "@brimful/core/commands";
-import { findingsOf } from "@brimful/core/findings";
+import {
+  addEvidence,
+  analysisSourceOf,
+  type ContextCommand,
+  type ContextSource,
+  wantsRecentUses,
+} from "@brimful/core/commands";
+
 import { cacheBreaks } from "@brimful/core/timeline";
 import type { Environment } from "@brimful/transcripts";
 import { loadListPrices } from "../cost/list-prices.ts";
@@ -16,10 +22,9 @@ export async function withEvidence(
 ): Promise<ContextSource> {
   const analysed = analysisSourceOf(source);
   if (!analysed || !/^(?:findings|timeline)\b/.test(words)) return source;
-  const { report } = source;
-  const hasUnused =
-    words.startsWith("findings") && report.findings?.some(({ kind }) => kind.startsWith("unused-"));
-  const priceOf = cacheBreaks(analysed.snapshot).length > 0 ? await loadListPrices() : undefined;
-  const evidence = { priceOf, recentUses: hasUnused ? await recentUses(report.session, env) : [] };
-  return { ...source, priceOf, report: { ...report, findings: findingsOf(analysed, evidence) } };
+  const wantsUses = words.startsWith("findings") && wantsRecentUses(source);
+  return addEvidence(source, {
+    priceOf: cacheBreaks(analysed.snapshot).length > 0 ? await loadListPrices() : undefined,
+    recentUses: wantsUses ? await recentUses(source.report.session, env) : [],
+  });
 }

@@ -8,8 +8,8 @@ import {
   sumOf,
 } from "@brimful/core";
 import { CHARACTERS_PER_TOKEN, estimateJsonTokens, estimateTokens } from "@brimful/core/baseline";
+import { BODY_LIMIT } from "@brimful/core/commands";
 import { Transcript } from "@brimful/transcripts";
-import { BODY_LIMIT } from "../sessions/bodies.ts";
 import { type Content, contentOf, jsonOf, type ToolCall, toolCallSchema } from "./acp-content.ts";
 import type { Fields } from "./messages.ts";
 

@@ -7,6 +7,7 @@ export * from "./prompt-view.ts";
 export * from "./report-views.ts";
 export {
   analysisSourceOf,
+  BODY_LIMIT,
   bodyNote,
   type ContextSource,
   describeSize,

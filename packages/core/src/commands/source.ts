@@ -35,7 +35,7 @@ export const describeSize = (parts: readonly Size[]) =>
   `${formatRowTokens({ tokens: sumOf(parts, (part) => part.tokens), evidence: weakestEvidence(parts) })} tokens`;
 
 /** More than anyone reads, and little enough to lay out at once. */
-const BODY_LIMIT = 100_000;
+export const BODY_LIMIT = 100_000;
 
 /** A text as it is shown: without escapes, and cut where it is long. */
 export function displayBody(text: string | null, limit = BODY_LIMIT): Body {

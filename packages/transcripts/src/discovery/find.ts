@@ -1,7 +1,8 @@
-import { realpathSync } from "node:fs";
+import { opendirSync, realpathSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import type { Environment } from "../agent-format.ts";
 import { tryStat } from "../file/follow.ts";
+import { explain, MissingFileError } from "../file/open-file.ts";
 import { peekHead, peekTranscript } from "../file/peek.ts";
 import { FORMATS } from "../formats.ts";
 import { type Transcript, TranscriptError } from "../transcript.ts";
@@ -15,6 +16,19 @@ export interface FoundFile {
 
 export function agentFolders(env: Environment): { folder: string; depth: number }[] {
   return FORMATS.flatMap((format) => format.folders(env).map((folder) => ({ folder, depth: format.depth })));
+}
+
+/** Why any of the agents' folders that exist cannot be read. Discovery passes over them. */
+export function folderProblems(env: Environment): string[] {
+  return agentFolders(env).flatMap(({ folder }) => {
+    try {
+      opendirSync(folder).closeSync();
+      return [];
+    } catch (error) {
+      const problem = explain(folder, error);
+      return problem instanceof MissingFileError ? [] : (problem as Error).message;
+    }
+  });
 }
 
 /** Every file that may be a transcript, newest first. */

@@ -21,7 +21,8 @@ export function tryStat(path: string): Stats | undefined {
   }
 }
 
-export const versionOf = (stats: Stats | undefined) => stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
+export const versionOf = (stats: Stats | undefined) =>
+  stats && `${stats.ino} ${stats.mode} ${stats.size} ${stats.mtimeMs}`;
 
 /**
  * Calls `refresh` now and whenever the file may have changed, never twice at once. `refresh` handles its
