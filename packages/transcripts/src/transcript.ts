@@ -2,6 +2,7 @@ import { type Item, Ledger, type LimitHints, resolveLimits, type SessionState } 
 import type { AgentFormat, Environment, Reader } from "./agent-format.ts";
 import { FORMATS } from "./formats.ts";
 import type { JsonObject } from "./json.ts";
+import { limitHintsOf } from "./limit-hints.ts";
 import { loadTokenizer } from "./tokenizer.ts";
 
 /** A problem with a file that its user can act on. The message names the file and the cause. */
@@ -72,7 +73,7 @@ export class Transcript {
     const snapshot = this.ledger.snapshot();
     const isCommand = (item: Item) => item.group === "Commands" && !item.label.startsWith("Caveat");
     snapshot.facts.title = this.title ?? this.ledger.items.find(isCommand)?.label ?? null;
-    const hints = this.format.limitHints(snapshot.facts, env);
+    const hints = limitHintsOf(this.format, snapshot.facts, env);
     const limits = resolveLimits(snapshot, {
       ...hints,
       userWindow: known.userWindow,

@@ -46,6 +46,9 @@ const NO_FACTS: SessionFacts = {
 /** An agent compacts at sizes that differ by up to about this factor, as steps differ in size. */
 const COMPACTION_SPREAD = 1.1;
 
+/** Shared, as the session list makes a ledger for every file. */
+const estimateByDefault = createEstimator(WEIGHTS);
+
 /** Folds a reader's events into the items now in context. Opening a file and following it are the same. */
 export class Ledger {
   readonly facts = { ...NO_FACTS };
@@ -76,7 +79,7 @@ export class Ledger {
 
   constructor(weights = WEIGHTS) {
     this.#weights = weights;
-    this.#estimateText = createEstimator(weights);
+    this.#estimateText = weights === WEIGHTS ? estimateByDefault : createEstimator(weights);
   }
 
   /** Whether counts would be better with `setTokenizer`. */

@@ -3,7 +3,7 @@ import { baseLines } from "./history-base.ts";
 import { findLastLine, findLineEnd, readLines, SMALL_CHUNK } from "./lines.ts";
 import { explain, notATranscript, type OpenFile, openFile } from "./open-file.ts";
 
-const FIRST_TAIL = 24 * 1024;
+const FIRST_TAIL = 16 * 1024;
 
 /** What a compaction keeps, and most places that a user rewinds to, lie within this much of the end. */
 const LONG_TAIL = 1024 * 1024;
@@ -54,7 +54,7 @@ function readEnds(path: string, file: OpenFile, tailBytes: number): Transcript {
   for (const line of readLines(file.fd, tailStart, size)) transcript.read(line.record);
   if (isWhole || tailBytes >= MOST.tailBytes || transcript.format === null) return transcript;
   // The tail may start in the middle of its first response, so only a second one is read whole.
-  if (transcript.ledger.reportedRequests - inHead < 2) return readEnds(path, file, tailBytes * 4);
+  if (transcript.ledger.reportedRequests - inHead < 2) return readEnds(path, file, tailBytes * 2);
   if (wantsOpening) return transcript;
   const mayBeRewound = skips && transcript.ledger.connectedRequests === 0;
   return mayBeRewound || transcript.ledger.snapshot().isCompacted
