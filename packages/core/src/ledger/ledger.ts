@@ -1,9 +1,10 @@
-import { createEstimator, type Tokenizer, WEIGHTS, type Weights } from "../estimate/estimator.ts";
+import { type Tokenizer, WEIGHTS, type Weights } from "../estimate/estimator.ts";
 import { familyOf } from "../estimate/families.ts";
 import { Branch } from "./branch.ts";
-import { isWrittenByModel, type LedgerEvent, type SessionFacts } from "./events.ts";
+import type { LedgerEvent, SessionFacts } from "./events.ts";
 import type { Holding, Holdings } from "./holdings.ts";
 import { type Change, type Item, type Response, selects } from "./item.ts";
+import { ItemList } from "./item-list.ts";
 import { type Compaction, type Step, Tally } from "./tally.ts";
 import { Texts } from "./texts.ts";
 
@@ -46,14 +47,11 @@ const NO_FACTS: SessionFacts = {
 /** An agent compacts at sizes that differ by up to about this factor, as steps differ in size. */
 const COMPACTION_SPREAD = 1.1;
 
-/** Shared, as the session list makes a ledger for every file. */
-const estimateByDefault = createEstimator(WEIGHTS);
-
 /** Folds a reader's events into the items now in context. Opening a file and following it are the same. */
 export class Ledger {
   readonly facts = { ...NO_FACTS };
   /** By id, on every branch. */
-  readonly items: Item[] = [];
+  readonly items: readonly Item[];
   /** Everything that was paid for: on every branch, and on the side. */
   readonly responses: Response[] = [];
   /** How many responses in the conversation have had their usage reported, on every branch. */
@@ -62,10 +60,10 @@ export class Ledger {
   connectedRequests = 0;
 
   readonly #weights: Weights;
-  readonly #estimateText: ReturnType<typeof createEstimator>;
+  readonly #itemList: ItemList;
   readonly #branch = new Branch();
   readonly #texts = new Texts();
-  readonly #calls = new Map<string, Item>();
+
   /** The branch folded up to its last reported request. Null where that must be done again. */
   #folded: { tally: Tally; changes: number; response: Response | null } | null = null;
   #latest: Response | null = null;
@@ -79,7 +77,8 @@ export class Ledger {
 
   constructor(weights = WEIGHTS) {
     this.#weights = weights;
-    this.#estimateText = weights === WEIGHTS ? estimateByDefault : createEstimator(weights);
+    this.#itemList = new ItemList(weights);
+    this.items = this.#itemList.items;
   }
 
   /** Whether counts would be better with `setTokenizer`. */
@@ -100,9 +99,12 @@ export class Ledger {
   /** `record` numbers the record that the event came from. */
   apply(event: LedgerEvent, record: number): void {
     switch (event.type) {
-      case "item":
-        this.#branch.append({ type: "item", item: this.#createItem(event) }, record);
+      case "item": {
+        const item = this.#itemList.add(event, this.#latest);
+        if (this.#isGpt) this.#texts.keep(item, event.block);
+        this.#branch.append({ type: "item", item }, record);
         break;
+      }
       case "response": {
         const response = { model: event.model, usage: null, startedAt: event.startedAt, endedAt: null };
         this.responses.push(response);
@@ -208,50 +210,6 @@ export class Ledger {
       if (change.type === "response") folded.response = change.response;
     }
     return folded;
-  }
-
-  #createItem({ block, record, part }: Extract<LedgerEvent, { type: "item" }>): Item {
-    const { claude, claude47, gpt } = this.#estimateText(block);
-    // Every item has every field, in one order: a long transcript has too many for V8 to store them loosely.
-    const item: Item = {
-      id: this.items.length,
-      record,
-      part,
-      category: block.category,
-      label: block.label,
-      group: block.group,
-      frame: block.frame,
-      argumentCount: block.argumentCount,
-      media: block.media,
-      signatureLength: block.signatureLength,
-      guess: block.guess,
-      key: block.key,
-      callId: block.callId,
-      failed: block.failed,
-      isCopy: block.isCopy,
-      afterCompaction: block.afterCompaction,
-      characters: block.text?.length ?? null,
-      claude,
-      claude47,
-      gpt,
-      response: isWrittenByModel(block) ? this.#latest : null,
-      call: undefined,
-    };
-    this.items.push(item);
-    if (item.callId) this.#pair(item, item.callId);
-    if (this.#isGpt) this.#texts.keep(item, block);
-    return item;
-  }
-
-  #pair(item: Item, callId: string): void {
-    if (item.category === "toolCalls") this.#calls.set(callId, item);
-    const call = item.category === "toolOutput" ? this.#calls.get(callId) : undefined;
-    if (!call?.group) return;
-    this.#calls.delete(callId);
-    item.callId = item.key = call.callId;
-    item.call = call;
-    item.group = call.group;
-    item.label = call.label;
   }
 
   #report({ usage, endedAt }: Extract<LedgerEvent, { type: "usage" }>): void {

@@ -1,0 +1,61 @@
+import { createEstimator, WEIGHTS, type Weights } from "../estimate/estimator.ts";
+import { isWrittenByModel, type LedgerEvent } from "./events.ts";
+import type { Item, Response } from "./item.ts";
+
+/** Shared, as the session list makes a ledger for every file. */
+const estimateByDefault = createEstimator(WEIGHTS);
+
+/** Makes items of a reader's blocks: numbered, sized, and each tool's output tied to its call. */
+export class ItemList {
+  /** By id. */
+  readonly items: Item[] = [];
+  readonly #estimateText: ReturnType<typeof createEstimator>;
+  readonly #calls = new Map<string, Item>();
+
+  constructor(weights: Weights) {
+    this.#estimateText = weights === WEIGHTS ? estimateByDefault : createEstimator(weights);
+  }
+
+  add({ block, record, part }: Extract<LedgerEvent, { type: "item" }>, latest: Response | null): Item {
+    const { claude, claude47, gpt } = this.#estimateText(block);
+    // Every item has every field, in one order: a long transcript has too many for V8 to store them loosely.
+    const item: Item = {
+      id: this.items.length,
+      record,
+      part,
+      category: block.category,
+      label: block.label,
+      group: block.group,
+      frame: block.frame,
+      argumentCount: block.argumentCount,
+      media: block.media,
+      signatureLength: block.signatureLength,
+      guess: block.guess,
+      key: block.key,
+      callId: block.callId,
+      failed: block.failed,
+      isCopy: block.isCopy,
+      afterCompaction: block.afterCompaction,
+      characters: block.text?.length ?? null,
+      claude,
+      claude47,
+      gpt,
+      response: isWrittenByModel(block) ? latest : null,
+      call: undefined,
+    };
+    this.items.push(item);
+    if (item.callId) this.#pair(item, item.callId);
+    return item;
+  }
+
+  #pair(item: Item, callId: string): void {
+    if (item.category === "toolCalls") this.#calls.set(callId, item);
+    const call = item.category === "toolOutput" ? this.#calls.get(callId) : undefined;
+    if (!call?.group) return;
+    this.#calls.delete(callId);
+    item.callId = item.key = call.callId;
+    item.call = call;
+    item.group = call.group;
+    item.label = call.label;
+  }
+}
