@@ -1,12 +1,12 @@
 import { type Block, labelOf, type Media } from "@brimful/core";
 import { type JsonObject, stringOf } from "../json.ts";
-import { joinContent } from "./content.ts";
+import { joinContent, mediaOf } from "./content.ts";
 
 export function userBlock(text: string): Block {
   return { category: "userInput", label: labelOf(text), text, frame: "message" };
 }
 
-export function mediaBlock(media: Media): Block {
+function mediaBlock(media: Media): Block {
   const size = media.type === "image" && media.size ? ` ${media.size.width}×${media.size.height}` : "";
   const label = media.type === "pdf" ? `PDF, ${media.pages} pages` : `Image${size}`;
   return { category: "userInput", label, text: null, media: [media], frame: "message" };
@@ -43,6 +43,12 @@ export function thinkingBlock(text: string | null, signature: unknown): Block {
 /** A block of a type that no reader knows yet. */
 export function otherBlock(part: JsonObject): Block {
   return { category: "other", label: labelOf(stringOf(part.type) ?? "Block"), text: null, guess: 50 };
+}
+
+/** A part of a user's message that has no text. */
+export function nonTextBlock(part: JsonObject): Block {
+  const media = mediaOf(part);
+  return media ? mediaBlock(media) : otherBlock(part);
 }
 
 /** The argument that says most about a call, by the names that the agents' tools use. */

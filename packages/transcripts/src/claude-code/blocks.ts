@@ -1,10 +1,10 @@
 import type { Block } from "@brimful/core";
-import { mediaOf, partsOf, textOf } from "../blocks/content.ts";
+import { partsOf, textOf } from "../blocks/content.ts";
 import {
   answerBlock,
   claudeCallBlock,
   injectedBlock,
-  mediaBlock,
+  nonTextBlock,
   otherBlock,
   outputBlock,
   summaryBlock,
@@ -56,8 +56,7 @@ function userBlocks(part: JsonObject, record: JsonObject): Block[] {
   const text = textOf(part);
   if (text !== null)
     return record.isCompactSummary ? [summaryBlock(text)] : userTextBlocks(text, !!record.isMeta);
-  const media = mediaOf(part);
-  return [media ? mediaBlock(media) : otherBlock(part)];
+  return [nonTextBlock(part)];
 }
 
 function assistantBlock(part: JsonObject): Block {

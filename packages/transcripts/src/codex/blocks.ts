@@ -1,10 +1,10 @@
 import { type Block, labelOf } from "@brimful/core";
-import { joinContent, mediaOf, partsOf, textOf } from "../blocks/content.ts";
+import { joinContent, partsOf, textOf } from "../blocks/content.ts";
 import {
   answerBlock,
   callBlock,
   injectedBlock,
-  mediaBlock,
+  nonTextBlock,
   otherBlock,
   outputBlock,
   summaryBlock,
@@ -29,9 +29,7 @@ function messageBlocks(item: JsonObject): Block[] {
   const kinds = stringsOf(objectOf(item.internal_chat_message_metadata_passthrough).content_item_kinds);
   return partsOf(item.content).flatMap((part, index) => {
     const text = textOf(part);
-    if (text !== null) return contextBlocks(text, item.role, kinds[index]);
-    const media = mediaOf(part);
-    return media ? mediaBlock(media) : otherBlock(part);
+    return text === null ? nonTextBlock(part) : contextBlocks(text, item.role, kinds[index]);
   });
 }
 

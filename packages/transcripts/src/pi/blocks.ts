@@ -1,11 +1,11 @@
 import { type Block, claudeVersion, labelOf } from "@brimful/core";
-import { joinContent, mediaOf, partsOf, textOf } from "../blocks/content.ts";
+import { joinContent, partsOf, textOf } from "../blocks/content.ts";
 import {
   answerBlock,
   callBlock,
   claudeCallBlock,
   injectedBlock,
-  mediaBlock,
+  nonTextBlock,
   otherBlock,
   outputBlock,
   summaryBlock,
@@ -31,10 +31,7 @@ export const editKey = (edit: JsonObject) => `edit:${stringOf(edit.targetId)}`;
 
 function userBlocks(part: JsonObject): Block[] {
   const text = textOf(part);
-  if (text === null) {
-    const media = mediaOf(part);
-    return [media ? mediaBlock(media) : otherBlock(part)];
-  }
+  if (text === null) return [nonTextBlock(part)];
   const [skill, name] = /^<skill name="([^"\n]*)"[\s\S]*<\/skill>/.exec(text) ?? [];
   if (skill === undefined || name === undefined) return [userBlock(text)];
   const prompt = text.slice(skill.length).trim();
