@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { RELAY_ARGS } from "../relay/through-relay.ts";
+import { quantile } from "./speed/results.ts";
 
 export interface RelayLatency {
   bytes: number;
@@ -55,8 +56,6 @@ function startEcho(args: string[], home: string) {
   };
 }
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] as number;
-
 /**
  * Sends answer chunks to an agent that echoes them, directly and through the built relay by turns. They
  * belong to an open session on the baseline path, which is the most work the relay does for a message.
@@ -76,7 +75,7 @@ export async function measureRelayLatency(): Promise<RelayLatency[]> {
         times.direct.push((await direct.roundTrip(line)) / 2);
         times.relayed.push((await relayed.roundTrip(line)) / 2);
       }
-      const [directMs, relayedMs] = [median(times.direct), median(times.relayed)];
+      const [directMs, relayedMs] = [quantile(times.direct, 0.5), quantile(times.relayed, 0.5)];
       results.push({ bytes, directMs, relayedMs, addedMs: relayedMs - directMs });
     }
     return results;

@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { toShellArguments } from "@brimful/agent/shell-contract";
 import { execa } from "execa";
 import { _electron, type Browser, type Page } from "playwright-core";
+import { BRIMFUL } from "../built.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -33,7 +34,7 @@ export function environmentFor(home: string): Record<string, string> {
 
 export async function launchInChromium(browser: Browser, options: LaunchOptions): Promise<Launched> {
   const { home, cwd, file, env } = options;
-  const args = [join(ROOT, "dist/brimful.cjs"), ...(file ? [file] : []), "--browser", "--no-open"];
+  const args = [BRIMFUL, ...(file ? [file] : []), "--browser", "--no-open"];
   const command = execa(process.execPath, args, {
     cwd,
     env: { ...environmentFor(home), ...env },

@@ -4,10 +4,11 @@ import { join } from "node:path";
 import { PiBuilder } from "@brimful/transcripts/testing";
 import { execaNode } from "execa";
 import { beforeAll, expect, test } from "vitest";
+import { BRIMFUL } from "../built.ts";
 
 const file = join(homedir(), "session.jsonl");
 const context = (...words: string[]) =>
-  execaNode("dist/brimful.cjs", ["context", ...words], {
+  execaNode(BRIMFUL, ["context", ...words], {
     env: { HOME: homedir() },
     extendEnv: false,
     reject: false,

@@ -5,9 +5,10 @@ import { join } from "node:path";
 import { ClaudeBuilder } from "@brimful/transcripts/testing";
 import { execaNode } from "execa";
 import { expect, test } from "vitest";
+import { BRIMFUL } from "../built.ts";
 
 const run = (input: string, env: Record<string, string> = { NO_COLOR: "1" }) =>
-  execaNode("dist/brimful.cjs", ["statusline"], {
+  execaNode(BRIMFUL, ["statusline"], {
     input,
     env: { HOME: homedir(), TZ: "UTC", ...env },
     extendEnv: false,

@@ -1,9 +1,9 @@
-import { join } from "node:path";
 import { BREAKDOWN_METHOD, type ContextBreakdown, type UsageUpdate } from "@brimful/protocol";
 import type { AcpClient, AcpMessage } from "../agents/acp-client.ts";
 import type { CommandLine } from "../agents/launch.ts";
+import { BRIMFUL } from "../built.ts";
 
-export const RELAY_ARGS = [join(import.meta.dirname, "../../dist/brimful.cjs"), "agent", "--"];
+export const RELAY_ARGS = [BRIMFUL, "agent", "--"];
 
 export function throughRelay<Launch extends CommandLine>(launch: Launch): Launch {
   return { ...launch, command: process.execPath, args: [...RELAY_ARGS, launch.command, ...launch.args] };
