@@ -32,7 +32,16 @@ export function startPiTerminal(
       encoding: "utf8",
     });
   tmux("new-session", "-d", "-x", columns, "-y", rows, "-c", cwd, command, ...args);
-  onTestFinished(() => void tmux("kill-server"));
+  const pid = Number(tmux("display-message", "-p", "#{pane_pid}"));
+  onTestFinished(() => {
+    tmux("kill-server");
+    // tmux only hangs up on Pi, which would go on writing to the sandbox while that is being removed.
+    try {
+      process.kill(-pid, "SIGKILL");
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ESRCH") throw error;
+    }
+  });
 
   const screen = () => tmux("capture-pane", "-p");
   const press = (...keys: string[]) => void tmux("send-keys", ...keys);
