@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import type { Environment } from "./agent-format.ts";
+import type { Environment } from "./agent.ts";
 import { type JsonObject, objectOf } from "./json.ts";
 
 export function homeOf(env: Environment): string {

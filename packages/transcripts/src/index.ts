@@ -1,5 +1,9 @@
-export type { AgentFormat, Environment } from "./agent-format.ts";
+export type { Agent, Environment } from "./agent.ts";
 export { homeOf } from "./agent-settings.ts";
+export { AGENTS } from "./agents/index.ts";
+export { PI_DEFAULT_RESERVE, piReserve } from "./agents/pi/limits.ts";
+export { LivePiSession } from "./agents/pi/live-session.ts";
+export type { PiSetup, PiTool } from "./agents/pi/setup.ts";
 export {
   asSession,
   type FoundFile,
@@ -13,9 +17,5 @@ export { followFile } from "./file/follow.ts";
 export { MissingFileError } from "./file/open-file.ts";
 export { peekHead, peekTranscript } from "./file/peek.ts";
 export { TranscriptFile } from "./file/transcript-file.ts";
-export { FORMATS } from "./formats.ts";
-export { PI_DEFAULT_RESERVE, piReserve } from "./pi/limits.ts";
-export { LivePiSession } from "./pi/live-session.ts";
-export type { PiSetup, PiTool } from "./pi/setup.ts";
 export { type KnownLimits, Transcript, TranscriptError } from "./transcript.ts";
 export { sourceOfRecords, type TranscriptSource } from "./transcript-source.ts";

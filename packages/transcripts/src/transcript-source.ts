@@ -1,5 +1,5 @@
 import type { Block, Item, SessionState } from "@brimful/core";
-import type { Environment } from "./agent-format.ts";
+import type { Environment } from "./agent.ts";
 import type { JsonObject } from "./json.ts";
 import { type KnownLimits, Transcript } from "./transcript.ts";
 

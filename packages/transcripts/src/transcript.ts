@@ -1,6 +1,6 @@
 import { type Item, Ledger, type LimitHints, resolveLimits, type SessionState } from "@brimful/core";
-import type { AgentFormat, Environment, Reader } from "./agent-format.ts";
-import { FORMATS } from "./formats.ts";
+import type { Agent, Environment, Reader } from "./agent.ts";
+import { AGENTS } from "./agents/index.ts";
 import type { JsonObject } from "./json.ts";
 import { limitHintsOf } from "./limit-hints.ts";
 import { loadTokenizer } from "./tokenizer.ts";
@@ -18,7 +18,7 @@ const UNRECOGNISED_LIMIT = 10_000;
 
 /** Records in, state out. The first record that only one agent writes picks the reader. */
 export class Transcript {
-  format: AgentFormat | null = null;
+  format: Agent | null = null;
   /** How many records have been read, which is also the next one's number. */
   records = 0;
   damagedLines = 0;
@@ -37,7 +37,7 @@ export class Transcript {
       this.damagedLines++;
       return;
     }
-    this.format ??= FORMATS.find((format) => format.recognises(record)) ?? null;
+    this.format ??= AGENTS.find((format) => format.recognises(record)) ?? null;
     this.#reader ??= this.format?.createReader((event) => this.ledger.apply(event, this.records)) ?? null;
     try {
       this.#reader?.(record, this.records);

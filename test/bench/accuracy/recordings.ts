@@ -1,9 +1,9 @@
 import { relative } from "node:path";
 import type { LedgerEvent } from "@brimful/core";
+import { AGENTS } from "../../../packages/transcripts/src/agents/index.ts";
 import { transcriptsUnder } from "../../../packages/transcripts/src/discovery/walk.ts";
 import { readLines } from "../../../packages/transcripts/src/file/lines.ts";
 import { openFile } from "../../../packages/transcripts/src/file/open-file.ts";
-import { FORMATS } from "../../../packages/transcripts/src/formats.ts";
 
 /** What a reader made of one transcript, record by record, so that it can be played to many ledgers. */
 export interface Recording {
@@ -19,7 +19,7 @@ function record(path: string): LedgerEvent[][] {
     line.record ? [line.record] : [],
   );
   file.close();
-  const format = lines.flatMap((line) => FORMATS.filter((each) => each.recognises(line)))[0];
+  const format = lines.flatMap((line) => AGENTS.filter((each) => each.recognises(line)))[0];
   const records: LedgerEvent[][] = [];
   const read = format?.createReader((event) => records.at(-1)?.push(event));
   lines.forEach((line, index) => {

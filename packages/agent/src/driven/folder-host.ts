@@ -1,5 +1,5 @@
 import { sep } from "node:path";
-import { asSession, type Environment, FORMATS, homeOf, newestSession, peekHead } from "@brimful/transcripts";
+import { AGENTS, asSession, type Environment, homeOf, newestSession, peekHead } from "@brimful/transcripts";
 import type { FolderHost, Move } from "../folders/index.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 import type { Origin } from "./agent-link.ts";
@@ -41,7 +41,7 @@ export class DrivenFolderHost implements FolderHost {
     const { agent, driver, summary } = this.from;
     const running = this.#runningIn(folder);
     if (running) return running.agentSessionId;
-    const folders = FORMATS.find((format) => format.agent === summary.agent)?.folders(agent.env);
+    const folders = AGENTS.find((format) => format.agent === summary.agent)?.folders(agent.env);
     if (!folders) return (driver.problem ? null : await driver.link?.newestSessionIn(folder)) ?? null;
     const own = this.sessions.files.filter(({ path }) => folders.some((each) => path.startsWith(each + sep)));
     this.#file = newestSession(own, folder);

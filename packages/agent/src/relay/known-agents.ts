@@ -1,11 +1,11 @@
 import type { AgentName } from "@brimful/protocol";
-import { type AgentFormat, FORMATS } from "@brimful/transcripts";
+import { AGENTS, type Agent } from "@brimful/transcripts";
 
 /** An agent whose transcript is named after its ACP session id. */
 export interface KnownAgent {
   /** Matches the name that its adapter gives in `initialize`. */
   name: RegExp;
-  format: AgentFormat;
+  format: Agent;
   /** How many folders deep a top-level session lies. */
   depth: number;
 }
@@ -16,7 +16,7 @@ const ADAPTERS: Partial<Record<AgentName, Omit<KnownAgent, "format">>> = {
   pi: { name: /\bpi\b/i, depth: 1 },
 };
 
-export const KNOWN_AGENTS: readonly KnownAgent[] = FORMATS.flatMap((format) => {
+export const KNOWN_AGENTS: readonly KnownAgent[] = AGENTS.flatMap((format) => {
   const adapter = ADAPTERS[format.agent];
   return adapter ? { ...adapter, format } : [];
 });

@@ -1,10 +1,10 @@
 import { opendirSync, realpathSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import type { Environment } from "../agent-format.ts";
+import type { Environment } from "../agent.ts";
+import { AGENTS } from "../agents/index.ts";
 import { tryStat } from "../file/follow.ts";
 import { explain, MissingFileError } from "../file/open-file.ts";
 import { peekHead, peekTranscript } from "../file/peek.ts";
-import { FORMATS } from "../formats.ts";
 import { type Transcript, TranscriptError } from "../transcript.ts";
 import { transcriptsUnder } from "./walk.ts";
 
@@ -15,7 +15,7 @@ export interface FoundFile {
 }
 
 export function agentFolders(env: Environment): { folder: string; depth: number }[] {
-  return FORMATS.flatMap((format) => format.folders(env).map((folder) => ({ folder, depth: format.depth })));
+  return AGENTS.flatMap((format) => format.folders(env).map((folder) => ({ folder, depth: format.depth })));
 }
 
 /** Why any of the agents' folders that exist cannot be read. Discovery passes over them. */

@@ -1,6 +1,6 @@
 import type { FSWatcher } from "node:fs";
 import { sep } from "node:path";
-import type { Environment } from "../agent-format.ts";
+import type { Environment } from "../agent.ts";
 import { tryStat, tryWatch, versionOf } from "../file/follow.ts";
 import { agentFolders } from "./find.ts";
 import { listFolder } from "./walk.ts";

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
+import { AGENTS } from "../agents/index.ts";
 import { transcriptsUnder } from "../discovery/walk.ts";
-import { FORMATS } from "../formats.ts";
 import { type Line, readLines, SMALL_CHUNK } from "./lines.ts";
 import { type OpenFile, openFile } from "./open-file.ts";
 
@@ -23,7 +23,7 @@ export function* baseLines(
 ): Generator<{ line: Line; path: string }> {
   const [first] = readLines(fd, 0, stats.size, SMALL_CHUNK);
   const record = first?.record;
-  const base = record && FORMATS.find((format) => format.recognises(record))?.baseOf?.(record);
+  const base = record && AGENTS.find((format) => format.recognises(record))?.baseOf?.(record);
   const path = base && findBase(fork, base.fileSuffix);
   if (!base || !path || visited.has(path)) return;
   const parent = openFile(path);

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Block, Item, SessionState } from "@brimful/core";
-import type { Environment } from "../agent-format.ts";
+import type { Environment } from "../agent.ts";
 import { type KnownLimits, Transcript } from "../transcript.ts";
 import type { TranscriptSource } from "../transcript-source.ts";
 import { baseLines } from "./history-base.ts";

@@ -1,5 +1,5 @@
+export { ClaudeBuilder, type ToolSchema } from "../agents/claude-code/builder.ts";
+export { CodexBuilder, codexMessage } from "../agents/codex/builder.ts";
+export { PiBuilder } from "../agents/pi/builder.ts";
 export type { Call, Reply, TranscriptBuilder } from "./builder.ts";
-export { ClaudeBuilder, type ToolSchema } from "./claude-builder.ts";
-export { CodexBuilder, codexMessage } from "./codex-builder.ts";
-export { PiBuilder } from "./pi-builder.ts";
 export { allRows, brokenSums, NO_HOME, prose, reportOf, tokensOf } from "./report-of.ts";

@@ -1,6 +1,6 @@
 import { buildReport } from "@brimful/core";
 import type { ContextReport, Row } from "@brimful/protocol";
-import type { Environment } from "../agent-format.ts";
+import type { Environment } from "../agent.ts";
 import type { JsonObject } from "../json.ts";
 import type { KnownLimits } from "../transcript.ts";
 import { sourceOfRecords } from "../transcript-source.ts";

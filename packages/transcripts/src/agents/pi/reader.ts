@@ -1,6 +1,6 @@
 import { labelOf, type Usage } from "@brimful/core";
-import { type Emit, emitFacts, emitItems, type Reader } from "../agent-format.ts";
-import { countOf, type JsonObject, objectOf, stringOf, timeOf } from "../json.ts";
+import { type Emit, emitFacts, emitItems, type Reader } from "../../agent.ts";
+import { countOf, type JsonObject, objectOf, stringOf, timeOf } from "../../json.ts";
 import { blocksOf, editKey, isDiscarded, SUMMARY_KEY } from "./blocks.ts";
 import { patchedKeys } from "./system-blocks.ts";
 

@@ -1,8 +1,8 @@
 import type { Item } from "@brimful/core";
-import type { Environment } from "../agent-format.ts";
-import { type JsonObject, objectOf, objectsOf } from "../json.ts";
-import { type KnownLimits, Transcript } from "../transcript.ts";
-import { sourceOfRecords, type TranscriptSource } from "../transcript-source.ts";
+import type { Environment } from "../../agent.ts";
+import { type JsonObject, objectOf, objectsOf } from "../../json.ts";
+import { type KnownLimits, Transcript } from "../../transcript.ts";
+import { sourceOfRecords, type TranscriptSource } from "../../transcript-source.ts";
 
 import { type PiSetup, pendingSystemMessage, sectionsOf } from "./setup.ts";
 import { sectionKey } from "./system-blocks.ts";

@@ -1,5 +1,5 @@
 import type { Block } from "@brimful/core";
-import type { Emit } from "../agent-format.ts";
+import type { Emit } from "../../agent.ts";
 
 interface Shape {
   record: number;

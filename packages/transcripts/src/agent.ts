@@ -17,7 +17,7 @@ export interface HistoryBase {
 }
 
 /** Everything that Brimful knows about one agent. */
-export interface AgentFormat {
+export interface Agent {
   agent: AgentName;
   /** The folders that the agent keeps its transcripts under. */
   folders(env: Environment): string[];

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import type { AgentFormat } from "../agent-format.ts";
+import type { Agent } from "../../agent.ts";
 import { blocksOf } from "./blocks.ts";
 import { configFolder, limitHints } from "./limits.ts";
 import { createReader } from "./reader.ts";
 
-export const claudeCode: AgentFormat = {
+export const claudeCode: Agent = {
   agent: "claude-code",
   folders: (env) => [join(configFolder(env), "projects")],
   // <project>/<session>/subagents/agent-*.jsonl, and a workflow's agents two folders further down

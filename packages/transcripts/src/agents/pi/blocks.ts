@@ -1,5 +1,5 @@
 import { type Block, claudeVersion, labelOf } from "@brimful/core";
-import { joinContent, partsOf, textOf } from "../blocks/content.ts";
+import { joinContent, partsOf, textOf } from "../../blocks/content.ts";
 import {
   answerBlock,
   callBlock,
@@ -11,9 +11,9 @@ import {
   summaryBlock,
   thinkingBlock,
   userBlock,
-} from "../blocks/conversation.ts";
-import { invokedSkill } from "../blocks/instructions.ts";
-import { type JsonObject, objectOf, stringOf } from "../json.ts";
+} from "../../blocks/conversation.ts";
+import { invokedSkill } from "../../blocks/instructions.ts";
+import { type JsonObject, objectOf, stringOf } from "../../json.ts";
 import { systemBlocks } from "./system-blocks.ts";
 
 /** The sentence and tags that Pi puts around a summary. */

@@ -1,5 +1,5 @@
 import type { Usage } from "@brimful/core";
-import { countOf, type JsonObject, objectOf, objectsOf } from "../json.ts";
+import { countOf, type JsonObject, objectOf, objectsOf } from "../../json.ts";
 
 /** Each line of a response repeats its usage; `earlier` is what the lines before this one said. */
 export function usageOf(message: JsonObject, earlier: Usage | null): Usage | null {

@@ -1,7 +1,7 @@
 import { buildReport } from "@brimful/core";
 import { expect, test } from "vitest";
-import { PiBuilder } from "../testing/index.ts";
-import { sourceOfRecords } from "../transcript-source.ts";
+import { PiBuilder } from "../../testing/index.ts";
+import { sourceOfRecords } from "../../transcript-source.ts";
 import { LivePiSession } from "./live-session.ts";
 import { type PiSetup, type PiTool, sectionsOf } from "./setup.ts";
 

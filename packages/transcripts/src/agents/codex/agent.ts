@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { parse } from "smol-toml";
-import type { AgentFormat, Environment } from "../agent-format.ts";
-import { agentFolder, readSettings } from "../agent-settings.ts";
-import { countOf, isObject, objectOf, stringOf } from "../json.ts";
+import type { Agent, Environment } from "../../agent.ts";
+import { agentFolder, readSettings } from "../../agent-settings.ts";
+import { countOf, isObject, objectOf, stringOf } from "../../json.ts";
 import { blocksOf } from "./blocks.ts";
 import { createReader } from "./reader.ts";
 
@@ -15,7 +15,7 @@ const USUAL_RESERVE_SHARE = 0.1;
 
 const codexHome = (env: Environment) => agentFolder(env, "CODEX_HOME", ".codex");
 
-export const codex: AgentFormat = {
+export const codex: Agent = {
   agent: "codex",
   folders: (env) => [join(codexHome(env), "sessions")],
   // <year>/<month>/<day>/rollout-*.jsonl

@@ -1,5 +1,5 @@
 import type { Block } from "@brimful/core";
-import { partsOf, textOf } from "../blocks/content.ts";
+import { partsOf, textOf } from "../../blocks/content.ts";
 import {
   answerBlock,
   claudeCallBlock,
@@ -10,10 +10,10 @@ import {
   summaryBlock,
   thinkingBlock,
   userBlock,
-} from "../blocks/conversation.ts";
-import { invokedSkill, promptBlocks } from "../blocks/instructions.ts";
-import { definitionBlock, placeTool } from "../blocks/tool-definitions.ts";
-import { type JsonObject, objectOf, objectsOf, stringOf } from "../json.ts";
+} from "../../blocks/conversation.ts";
+import { invokedSkill, promptBlocks } from "../../blocks/instructions.ts";
+import { definitionBlock, placeTool } from "../../blocks/tool-definitions.ts";
+import { type JsonObject, objectOf, objectsOf, stringOf } from "../../json.ts";
 import { attachmentBlocks } from "./attachments.ts";
 
 /** Text that Claude Code puts in the user's mouth, by how it starts. */

@@ -1,5 +1,5 @@
 import { type Block, labelOf } from "@brimful/core";
-import { joinContent, partsOf, textOf } from "../blocks/content.ts";
+import { joinContent, partsOf, textOf } from "../../blocks/content.ts";
 import {
   answerBlock,
   callBlock,
@@ -9,8 +9,8 @@ import {
   outputBlock,
   summaryBlock,
   thinkingBlock,
-} from "../blocks/conversation.ts";
-import { isObject, type JsonObject, objectOf, objectsOf, stringOf, stringsOf } from "../json.ts";
+} from "../../blocks/conversation.ts";
+import { isObject, type JsonObject, objectOf, objectsOf, stringOf, stringsOf } from "../../json.ts";
 import { baseBlocks, contextBlocks, returning } from "./context-blocks.ts";
 import { toolListBlocks } from "./tool-blocks.ts";
 

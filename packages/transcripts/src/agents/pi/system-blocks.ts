@@ -1,8 +1,8 @@
 import { type Block, type Category, labelOf } from "@brimful/core";
-import { joinContent } from "../blocks/content.ts";
-import { findEntries, listingBlocks, type Placement, under } from "../blocks/instructions.ts";
-import { definitionBlock } from "../blocks/tool-definitions.ts";
-import { type JsonObject, objectOf, objectsOf, stringOf, stringsOf } from "../json.ts";
+import { joinContent } from "../../blocks/content.ts";
+import { findEntries, listingBlocks, type Placement, under } from "../../blocks/instructions.ts";
+import { definitionBlock } from "../../blocks/tool-definitions.ts";
+import { type JsonObject, objectOf, objectsOf, stringOf, stringsOf } from "../../json.ts";
 
 const BUILT_IN_TOOLS = new Set(["read", "bash", "powershell", "edit", "write", "grep", "find", "ls"]);
 

@@ -1,7 +1,7 @@
 import { type Block, labelOf } from "@brimful/core";
-import { injectedBlock, summaryBlock, userBlock } from "../blocks/conversation.ts";
-import { findEntries, invokedSkill, listingBlocks, promptBlocks, under } from "../blocks/instructions.ts";
-import { placeDeferredName } from "../blocks/tool-definitions.ts";
+import { injectedBlock, summaryBlock, userBlock } from "../../blocks/conversation.ts";
+import { findEntries, invokedSkill, listingBlocks, promptBlocks, under } from "../../blocks/instructions.ts";
+import { placeDeferredName } from "../../blocks/tool-definitions.ts";
 
 /** Codex writes its opening messages again after a compaction. */
 export function returning(blocks: Block[]): Block[] {

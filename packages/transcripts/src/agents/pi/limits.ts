@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { claudeVersion, familyOf, type LimitHints, type SessionFacts } from "@brimful/core";
 import stripJsonComments from "strip-json-comments";
-import type { Environment } from "../agent-format.ts";
-import { agentFolder, readSettings } from "../agent-settings.ts";
-import { countOf, type JsonObject, objectOf, objectsOf } from "../json.ts";
+import type { Environment } from "../../agent.ts";
+import { agentFolder, readSettings } from "../../agent-settings.ts";
+import { countOf, type JsonObject, objectOf, objectsOf } from "../../json.ts";
 
 export const PI_DEFAULT_RESERVE = 16_384;
 

@@ -1,5 +1,5 @@
-import type { JsonObject } from "../json.ts";
-import { type BuilderOptions, type Reply, TranscriptBuilder } from "./builder.ts";
+import type { JsonObject } from "../../json.ts";
+import { type BuilderOptions, type Reply, TranscriptBuilder } from "../../testing/builder.ts";
 
 export interface CodexOptions extends BuilderOptions {
   window?: number;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { allRows, ClaudeBuilder, prose, reportOf, tokensOf } from "../testing/index.ts";
-import { sourceOfRecords } from "../transcript-source.ts";
+import { allRows, ClaudeBuilder, prose, reportOf, tokensOf } from "../../testing/index.ts";
+import { sourceOfRecords } from "../../transcript-source.ts";
 
 const read = (id) => ({ id, name: "Read", input: { file_path: `${id}.ts` } });
 const started = (options) =>

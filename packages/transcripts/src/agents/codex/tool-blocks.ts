@@ -1,7 +1,7 @@
 import type { Block, Category } from "@brimful/core";
-import { findEntries, listingBlocks, under } from "../blocks/instructions.ts";
-import { definitionBlock, placeTool } from "../blocks/tool-definitions.ts";
-import { type JsonObject, objectsOf, stringOf } from "../json.ts";
+import { findEntries, listingBlocks, under } from "../../blocks/instructions.ts";
+import { definitionBlock, placeTool } from "../../blocks/tool-definitions.ts";
+import { type JsonObject, objectsOf, stringOf } from "../../json.ts";
 
 /** The subagents that can be started are listed inside `spawn_agent`'s schema, as JSON text. */
 const ROLES = /Available roles:(?:[^"\\]|\\.)*/;

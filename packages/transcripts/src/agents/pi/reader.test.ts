@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { allRows, PiBuilder, prose, reportOf, tokensOf } from "../testing/index.ts";
+import { allRows, PiBuilder, prose, reportOf, tokensOf } from "../../testing/index.ts";
 
 const labels = (report) => allRows(report.groups).map((row) => row.label);
 const started = (options) =>

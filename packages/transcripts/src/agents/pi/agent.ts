@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import type { AgentFormat } from "../agent-format.ts";
-import { agentFolder } from "../agent-settings.ts";
+import type { Agent } from "../../agent.ts";
+import { agentFolder } from "../../agent-settings.ts";
 import { blocksOf } from "./blocks.ts";
 import { limitHints, piFolder } from "./limits.ts";
 import { createReader } from "./reader.ts";
 
-export const pi: AgentFormat = {
+export const pi: Agent = {
   agent: "pi",
   folders: (env) => [
     join(piFolder(env), "sessions"),

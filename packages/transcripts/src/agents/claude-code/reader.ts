@@ -1,6 +1,6 @@
 import { type Block, labelOf, type Selection, type Usage } from "@brimful/core";
-import { type Emit, emitFacts, emitItems, type Reader } from "../agent-format.ts";
-import { countOf, type JsonObject, objectOf, stringOf, stringsOf, timeOf } from "../json.ts";
+import { type Emit, emitFacts, emitItems, type Reader } from "../../agent.ts";
+import { countOf, type JsonObject, objectOf, stringOf, stringsOf, timeOf } from "../../json.ts";
 import { blocksOf } from "./blocks.ts";
 import { statedLimits } from "./limits.ts";
 import { Shapes } from "./shapes.ts";

@@ -1,6 +1,6 @@
 import { type Block, labelOf } from "@brimful/core";
-import { joinContent } from "../blocks/content.ts";
-import { injectedBlock } from "../blocks/conversation.ts";
+import { joinContent } from "../../blocks/content.ts";
+import { injectedBlock } from "../../blocks/conversation.ts";
 import {
   type Entry,
   findEntries,
@@ -9,9 +9,9 @@ import {
   listingOf,
   type Placement,
   under,
-} from "../blocks/instructions.ts";
-import { placeDeferredName } from "../blocks/tool-definitions.ts";
-import { type JsonObject, objectOf, objectsOf, stringOf, stringsOf } from "../json.ts";
+} from "../../blocks/instructions.ts";
+import { placeDeferredName } from "../../blocks/tool-definitions.ts";
+import { type JsonObject, objectOf, objectsOf, stringOf, stringsOf } from "../../json.ts";
 
 /** Shown to the user or kept for the agent's own use, and never sent. */
 const UNSENT = new Set([

@@ -1,6 +1,6 @@
 import { type Block, isWrittenByModel, labelOf, type Usage } from "@brimful/core";
-import { type Emit, emitFacts, type Reader } from "../agent-format.ts";
-import { countOf, isObject, type JsonObject, objectOf, stringOf, timeOf } from "../json.ts";
+import { type Emit, emitFacts, type Reader } from "../../agent.ts";
+import { countOf, isObject, type JsonObject, objectOf, stringOf, timeOf } from "../../json.ts";
 import { blocksOf } from "./blocks.ts";
 
 const IGNORED = new Set(["world_state", "token_usage_record", "inter_agent_communication_metadata"]);

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { claudeVersion, type LimitHints, plainText, type SessionFacts } from "@brimful/core";
-import type { Environment } from "../agent-format.ts";
-import { agentFolder, homeOf, readSettings } from "../agent-settings.ts";
-import { countOf, type JsonObject, objectOf } from "../json.ts";
+import type { Environment } from "../../agent.ts";
+import { agentFolder, homeOf, readSettings } from "../../agent-settings.ts";
+import { countOf, type JsonObject, objectOf } from "../../json.ts";
 
 const SMALL_WINDOW = 200_000;
 const LARGE_WINDOW = 1_000_000;
