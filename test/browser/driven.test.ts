@@ -133,7 +133,7 @@ test("a permission request waits through a reload and a look at another session"
   await sessionRows(page).filter({ hasText: "needs permission" }).click();
   await page.reload();
   await button(page, "Reject").click();
-  await textOf(conversation(page)).toContain('"optionId":"no"');
+  await textOf(conversation(page)).toMatch(/Bash Tidy up rejected .*"optionId":"no"/);
   await textOf(permission(page)).toContain("command: ls");
   await button(page, "Allow").click();
   await textOf(conversation(page)).toContain('"optionId":"yes"');

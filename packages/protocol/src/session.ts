@@ -74,7 +74,7 @@ export type Entry = EntryCost & { live?: LiveMark } & (
         name: string;
         /** The command, path or pattern. */
         label: string;
-        status: "running" | "waiting" | "done" | "failed" | "stopped";
+        status: "running" | "waiting" | "done" | "failed" | "rejected" | "stopped";
         callItem: number | null;
         outputItem: number | null;
       }

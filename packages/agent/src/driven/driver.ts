@@ -7,7 +7,7 @@ import { AgentLink, type Origin } from "./agent-link.ts";
 import type { ConfiguredAgent } from "./agents.ts";
 import { Choices } from "./choices.ts";
 import type { DrivenConversation } from "./driven-conversation.ts";
-import { describeRequest, Permissions } from "./permissions.ts";
+import { describeRequest, isRejection, Permissions } from "./permissions.ts";
 import {
   crashProblem,
   describeError,
@@ -179,7 +179,9 @@ export class Driver {
         this.#accept();
         const { toolCallId } = request.toolCall;
         const shown = describeRequest(request, live.toolRow(toolCallId), conversation.shorten);
-        return this.permissions.ask(shown, toolCallId, signal);
+        const answer = await this.permissions.ask(shown, toolCallId, signal);
+        if (isRejection(request, answer)) live.reject(toolCallId);
+        return answer;
       },
     });
     return this.link;

@@ -15,6 +15,13 @@ export interface RowFacts {
   shorten: Shorten;
 }
 
+/** ACP has only "failed" for a call that did not run. The transcript says why. */
+function statusOf({ status }: ToolRow, recorded: Entry | undefined, isWaiting: boolean): ToolRow["status"] {
+  if (status === "running") return isWaiting ? "waiting" : status;
+  const reason = recorded?.kind === "tool" && recorded.status;
+  return status === "failed" && (reason === "rejected" || reason === "stopped") ? reason : status;
+}
+
 function toolEntry(
   row: ToolRow,
   recorded: Entry | undefined,
@@ -22,8 +29,8 @@ function toolEntry(
   { isWaiting, shorten }: RowFacts,
 ): Entry {
   const { diffs, title } = row;
-  const status = isWaiting && row.status === "running" ? "waiting" : row.status;
-  if (diffs.length > 0)
+  const status = statusOf(row, recorded, isWaiting);
+  if (diffs.length > 0 && status !== "rejected")
     live.changes = {
       added: sumOf(diffs, (diff) => diff.added),
       removed: sumOf(diffs, (diff) => diff.removed),

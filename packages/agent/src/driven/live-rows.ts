@@ -83,6 +83,13 @@ export class LiveRows {
     return row?.kind === "tool" ? row : undefined;
   }
 
+  /** The user has refused permission for a call. */
+  reject(callId: string): void {
+    const row = this.toolRow(callId);
+    if (row) row.status = "rejected";
+    this.onChange(false);
+  }
+
   /** A call that the agent never finished is not left running. */
   endTurn(): void {
     this.streaming = null;

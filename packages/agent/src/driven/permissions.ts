@@ -49,6 +49,13 @@ export function describeRequest(
   };
 }
 
+export function isRejection({ options }: RequestPermissionRequest, { outcome }: RequestPermissionResponse) {
+  const chosen = options.find(
+    ({ optionId }) => outcome.outcome === "selected" && optionId === outcome.optionId,
+  );
+  return chosen?.kind === "reject_once" || chosen?.kind === "reject_always";
+}
+
 /** The requests that wait for the user, oldest first. Nothing here answers one in the user's place. */
 export class Permissions {
   #pending: Pending[] = [];

@@ -50,7 +50,8 @@ export function updateToolCall(call: ToolCall, update: ToolCallUpdate): void {
   if (name) call.name = labelOf(name);
   else if (kind && kind !== "other") call.name ||= kind.charAt(0).toUpperCase() + kind.slice(1);
   if (title) call.title = title.slice(0, BODY_LIMIT);
-  if (status) call.status = STATUSES[status];
+  // Agents report a rejected call as failed, or even as completed.
+  if (status && call.status !== "rejected") call.status = STATUSES[status];
   const input = inputText(rawInput);
   if (input) call.input = extended(null, input);
   const diffs = content?.filter((part) => part.type === "diff") ?? [];

@@ -26,8 +26,11 @@ function openingPrompt(places: readonly Place[]): number {
 }
 
 /** Codex records one script, and streams the calls that the script made under other ids. */
-const isInsideScript = (row: LiveRow) =>
-  row.kind === "tool" && row.diffs.length === 0 && row.status === "done";
+const isInsideScript = (row: LiveRow, { item, output }: Place) =>
+  item?.category === "toolCalls" &&
+  row.kind === "tool" &&
+  row.diffs.length === 0 &&
+  (row.status === "done" || (row.status === "rejected" && output?.outcome === "rejected"));
 
 function weaveTurn(places: readonly Place[], rows: readonly LiveRow[]): Strand[] {
   const strands: Strand[] = places.map((place) => ({ place }));
@@ -37,9 +40,9 @@ function weaveTurn(places: readonly Place[], rows: readonly LiveRow[]): Strand[]
 
   function takeUpTo(end: number): void {
     const gap = strands.slice(taken, end);
-    const hasScript = gap.some(({ place }) => place?.item?.category === "toolCalls");
     for (const strand of gap) woven.push(strand);
-    for (const row of unrecorded) if (!(hasScript && isInsideScript(row))) woven.push({ row });
+    for (const row of unrecorded)
+      if (!gap.some(({ place }) => place && isInsideScript(row, place))) woven.push({ row });
     unrecorded = [];
     taken = end;
   }

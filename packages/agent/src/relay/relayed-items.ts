@@ -112,8 +112,8 @@ export class RelayedItems {
     this.#calls.delete(callId);
     const shown = contentOf(call.content);
     const output = tokensOf(shown) > 0 ? shown : { text: jsonOf(call.rawOutput), media: [] };
-    const failed = call.status === "failed";
-    this.add({ category: "toolOutput", label: "", text: output.text, callId, failed }, tokensOf(output));
+    const outcome = call.status === "failed" ? "failed" : "done";
+    this.add({ category: "toolOutput", label: "", text: output.text, callId, outcome }, tokensOf(output));
   }
 
   #readCompaction({ compactionId, status, summary, content }: Fields): void {

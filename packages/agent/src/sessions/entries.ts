@@ -64,7 +64,8 @@ const isMessage = (item: Item | null): item is Item =>
 
 function toolEntry(call: Item | undefined, output: Item | undefined, isWorking: boolean, shorten: Shorten) {
   const { group: name = "Tool", label = "" } = call ?? output ?? {};
-  const status = output?.failed ? "failed" : output || !isWorking ? "done" : "running";
+  const outcome = output?.outcome ?? (output || !isWorking ? "done" : "running");
+  const status = outcome === "nonzeroExit" ? "failed" : outcome;
   return {
     kind: "tool",
     name,

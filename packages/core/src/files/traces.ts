@@ -76,8 +76,7 @@ const COMPLAINT = /^(?:\S*\/)?(?:cat|sed|head|tail|nl|Get-Content) ?: /;
 
 function commandEvents(actions: readonly Action[], output: Block, tool: string) {
   const text = output.text ?? "";
-  // A command that was refused has no exit code. One that ran may have failed after it read or wrote.
-  if (output.failed && !/exit(?:ed with)? code/i.test(text.slice(0, 1000) + text.slice(-100))) return [];
+  const hasFailed = output.outcome === "nonzeroExit";
   const lines = outputLines(text);
   const complaints = lines.filter((line) => COMPLAINT.test(line)).join();
   const isRefused = ({ path }: ReadAction) => complaints.includes(path.slice(path.lastIndexOf("/") + 1));
@@ -87,8 +86,8 @@ function commandEvents(actions: readonly Action[], output: Block, tool: string) 
   return done.flatMap((action): (Read | Extract<Action, { type: "write" }>)[] => {
     if (action.type === "write") return [action];
     const own = printed.get(action);
-    if (action.type !== "read" || !own?.lines.length || (output.failed && printed.size === 1)) return [];
-    const isExact = own.isExact && !output.failed && complaints === "";
+    if (action.type !== "read" || !own?.lines.length || (hasFailed && printed.size === 1)) return [];
+    const isExact = own.isExact && !hasFailed && complaints === "";
     return [{ ...readOf(action, { ...own, isExact }, text, tool), share: charactersIn(own.lines) / whole }];
   });
 }
@@ -96,11 +95,13 @@ function commandEvents(actions: readonly Action[], output: Block, tool: string) 
 function toolEvents(output: Item, source: AnalysisSource, session: Place, shell: Place) {
   const tool = output.group ?? "";
   const isCommand = toolKind(tool) === "shell" || toolKind(tool) === "script";
-  const call = output.call && (isCommand || !output.failed) ? blockOf(source, output.call) : null;
+  const isDone = output.outcome === "done";
+  const hasRun = isDone || (isCommand && output.outcome === "nonzeroExit");
+  const call = output.call && hasRun ? blockOf(source, output.call) : null;
   const actions = call ? callActions(call, session, shell) : [];
   const read = actions.find((action) => action.type === "read");
   const writes = actions.filter((action) => action.type === "write");
-  if (!read && (writes.length === 0 || !output.failed)) return writes;
+  if (!read && (writes.length === 0 || isDone)) return writes;
   const block = blockOf(source, output);
   if (!block) return [];
   return read && !isCommand ? wholeRead(read, block, tool) : commandEvents(actions, block, tool);

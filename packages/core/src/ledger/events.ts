@@ -2,6 +2,12 @@ import type { Frame } from "../estimate/estimator.ts";
 import type { Media } from "../estimate/media.ts";
 import type { Category } from "../report/categories.ts";
 
+/**
+ * How a tool call ended. `nonzeroExit` is a command that ran, and so may have read or written before it
+ * failed. `rejected` was not permitted, by the user or by a rule. `stopped` was interrupted.
+ */
+export type Outcome = "done" | "nonzeroExit" | "failed" | "rejected" | "stopped";
+
 /** One piece of what is sent to the model, as a reader finds it in a record. */
 export interface Block {
   category: Category;
@@ -27,7 +33,8 @@ export interface Block {
   key?: string | undefined;
   /** Ties a tool's call to its output. */
   callId?: string | undefined;
-  failed?: boolean | undefined;
+  /** For a tool's output. */
+  outcome?: Outcome | undefined;
   /** For a file that the agent attached: all of it, and not a note of what changed. */
   isWholeFile?: boolean;
   /** Written again by a compaction, so it is no part of the latest response. */

@@ -33,7 +33,7 @@ export class ItemList {
       guess: block.guess,
       key: block.key,
       callId: block.callId,
-      failed: block.failed,
+      outcome: block.outcome,
       isCopy: block.isCopy,
       afterCompaction: block.afterCompaction,
       characters: block.text?.length ?? null,

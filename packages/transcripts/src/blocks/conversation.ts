@@ -1,4 +1,4 @@
-import { type Block, labelOf, type Media } from "@brimful/core";
+import { type Block, labelOf, type Media, type Outcome } from "@brimful/core";
 import { type JsonObject, stringOf } from "../json.ts";
 import { joinContent, mediaOf } from "./content.ts";
 
@@ -89,16 +89,14 @@ export function claudeCallBlock(name: unknown, id: unknown, input: JsonObject): 
 }
 
 /** The ledger names an output after its call. */
-export function outputBlock(id: unknown, content: unknown, failed: boolean): Block {
+export function outputBlock(
+  id: unknown,
+  content: unknown,
+  outcomeOf: (text: string) => Outcome = () => "done",
+): Block {
   const callId = stringOf(id) ?? "";
   const label = "Tool output";
-  return {
-    category: "toolOutput",
-    label,
-    key: callId,
-    callId,
-    failed,
-    frame: "toolOutput",
-    ...joinContent(content),
-  };
+  const joined = joinContent(content);
+  const outcome = outcomeOf(joined.text);
+  return { category: "toolOutput", label, key: callId, callId, outcome, frame: "toolOutput", ...joined };
 }

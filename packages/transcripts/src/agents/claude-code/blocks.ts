@@ -15,6 +15,7 @@ import { invokedSkill, promptBlocks } from "../../blocks/instructions.ts";
 import { definitionBlock, placeTool } from "../../blocks/tool-definitions.ts";
 import { type JsonObject, objectOf, objectsOf, stringOf } from "../../json.ts";
 import { attachmentBlocks } from "./attachments.ts";
+import { outcomeOf } from "./outcome.ts";
 
 /** Text that Claude Code puts in the user's mouth, by how it starts. */
 const INJECTED: readonly [RegExp, string][] = [
@@ -41,18 +42,18 @@ export function userTextBlocks(text: string, isMeta: boolean): Block[] {
     });
 }
 
-function resultBlocks(part: JsonObject): Block[] {
+function resultBlocks(part: JsonObject, record: JsonObject): Block[] {
   const loaded = objectsOf(part.content).flatMap((inner): Block[] => {
     const name = inner.type === "tool_reference" ? stringOf(inner.tool_name) : null;
     return name === null
       ? []
       : [{ ...placeTool(name), text: null, guess: USUAL_SCHEMA_TOKENS, key: `loaded:${name}` }];
   });
-  return [outputBlock(part.tool_use_id, part.content, part.is_error === true), ...loaded];
+  return [outputBlock(part.tool_use_id, part.content, (text) => outcomeOf(part, record, text)), ...loaded];
 }
 
 function userBlocks(part: JsonObject, record: JsonObject): Block[] {
-  if (part.type === "tool_result") return resultBlocks(part);
+  if (part.type === "tool_result") return resultBlocks(part, record);
   const text = textOf(part);
   if (text !== null)
     return record.isCompactSummary ? [summaryBlock(text)] : userTextBlocks(text, !!record.isMeta);
@@ -65,8 +66,7 @@ function assistantBlock(part: JsonObject): Block {
   if (type.endsWith("thinking")) return thinkingBlock(stringOf(part.thinking), part.signature ?? part.data);
   if (type.endsWith("tool_use")) return claudeCallBlock(part.name, part.id, objectOf(part.input));
   // A server tool's result is encrypted.
-  if (type.endsWith("tool_result"))
-    return { ...outputBlock(part.tool_use_id, "", false), text: null, guess: 2000 };
+  if (type.endsWith("tool_result")) return { ...outputBlock(part.tool_use_id, ""), text: null, guess: 2000 };
   return otherBlock(part);
 }
 

@@ -12,6 +12,7 @@ import {
 } from "../../blocks/conversation.ts";
 import { isObject, type JsonObject, objectOf, objectsOf, stringOf, stringsOf } from "../../json.ts";
 import { baseBlocks, contextBlocks, returning } from "./context-blocks.ts";
+import { outcomeOf } from "./outcome.ts";
 import { toolListBlocks } from "./tool-blocks.ts";
 
 /** Usual sizes of what is sent encrypted or not recorded at all. */
@@ -62,14 +63,6 @@ function toolCallBlock(item: JsonObject): Block {
   return callBlock(name, item.call_id, isObject(input) ? input : argumentsOf(text), `${own}\n${text}`);
 }
 
-function toolOutputBlock({ call_id, output }: JsonObject): Block {
-  const block = outputBlock(call_id, isObject(output) ? output.content : output, false);
-  block.failed = /^(?:Script failed|Process exited with code [1-9]|Exit code: [1-9])/m.test(
-    block.text?.slice(0, 200) ?? "",
-  );
-  return block;
-}
-
 function itemBlocks(item: JsonObject): Block[] {
   switch (item.type) {
     case "message":
@@ -84,9 +77,11 @@ function itemBlocks(item: JsonObject): Block[] {
       return [toolCallBlock(item)];
     case "function_call_output":
     case "custom_tool_call_output":
-      return [toolOutputBlock(item)];
+      return [
+        outputBlock(item.call_id, isObject(item.output) ? item.output.content : item.output, outcomeOf),
+      ];
     case "tool_search_output":
-      return [outputBlock(item.call_id, "", false), ...toolListBlocks(item.tools, "builtIn", () => true)];
+      return [outputBlock(item.call_id, ""), ...toolListBlocks(item.tools, "builtIn", () => true)];
     case "additional_tools":
       return returning(toolListBlocks(item.tools, "builtIn", (tool) => !tool.defer_loading));
     case "agent_message": {

@@ -2,6 +2,7 @@ import { type Block, isWrittenByModel, labelOf, type Usage } from "@brimful/core
 import { type Emit, emitFacts, type Reader } from "../../agent.ts";
 import { countOf, isObject, type JsonObject, objectOf, stringOf, timeOf } from "../../json.ts";
 import { blocksOf } from "./blocks.ts";
+import { OpenCalls } from "./outcome.ts";
 
 const IGNORED = new Set(["world_state", "token_usage_record", "inter_agent_communication_metadata"]);
 
@@ -22,6 +23,7 @@ function usageOf(last: JsonObject): Usage {
 class CodexReader {
   /** This thread and those that it was forked from. */
   readonly #threads = new Set<unknown>();
+  readonly #openCalls = new OpenCalls();
   #baseText = "";
   #model: string | null = null;
   /** The latest response, until its usage closes it. Tool output is often written before that usage. */
@@ -93,6 +95,7 @@ class CodexReader {
   }
 
   #readEvent(event: JsonObject, time: unknown, index: number): void {
+    this.#openCalls.readEvent(event);
     switch (event.type) {
       case "token_count":
         if (!this.#isReviewing) this.#readUsage(objectOf(event.info), time);
@@ -146,7 +149,7 @@ class CodexReader {
   }
 
   #readItem(record: JsonObject, index: number): void {
-    const blocks = blocksOf(record);
+    const blocks = blocksOf(record).map((block) => this.#openCalls.readBlock(block));
     const [first] = blocks;
     // A review runs in another thread. Only the note of its result enters this one.
     if (!first || (this.#isReviewing && first.group !== "Commands")) return;

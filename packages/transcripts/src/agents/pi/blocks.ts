@@ -14,6 +14,7 @@ import {
 } from "../../blocks/conversation.ts";
 import { invokedSkill } from "../../blocks/instructions.ts";
 import { type JsonObject, objectOf, stringOf } from "../../json.ts";
+import { outcomeOf } from "./outcome.ts";
 import { systemBlocks } from "./system-blocks.ts";
 
 /** The sentence and tags that Pi puts around a summary. */
@@ -67,7 +68,7 @@ function messageBlocks(message: JsonObject): Block[] {
       return isDiscarded(message) ? [] : partsOf(message.content).map((part) => assistantBlock(part, model));
     }
     case "toolResult":
-      return [outputBlock(message.toolCallId, message.content, message.isError === true)];
+      return [outputBlock(message.toolCallId, message.content, (text) => outcomeOf(message, text))];
     case "bashExecution": {
       const command = stringOf(message.command) ?? "";
       const block = injectedBlock(
