@@ -11,6 +11,8 @@ export interface Reply {
   toolCalls?: ToolCall[];
   /** Streams the content, then never finishes, so that the turn can be cancelled. */
   hang?: boolean;
+  /** Refuses the request with status 400 and this message, in the API's own form. */
+  error?: string;
   /** Reported in place of the true count, to trigger automatic compaction cheaply. */
   inputTokens?: number;
 }

@@ -43,6 +43,12 @@ function usageOf(reply: Reply, categories: Categories): Usage {
   return { inputTokens: reply.inputTokens ?? total(categories), outputTokens, thinkingTokens };
 }
 
+function refuse({ api }: ModelRequest, message: string, response: ServerResponse): void {
+  const error = { type: "invalid_request_error", message };
+  const body = api === "messages" ? { type: "error", error } : { error: { ...error, param: null, code: null } };
+  response.writeHead(400, { "content-type": "application/json" }).end(JSON.stringify(body));
+}
+
 export async function startModelServer(): Promise<ModelServer> {
   const requests: ReceivedRequest[] = [];
   const scripts: Record<RequestKind, Reply[]> = { main: [], title: [], compaction: [], subagent: [] };
@@ -53,6 +59,7 @@ export async function startModelServer(): Promise<ModelServer> {
     const categories = trueCategories(request);
     const usage = usageOf(reply, categories);
     requests.push({ ...request, kind, usage, trueCategories: categories });
+    if (reply.error !== undefined) return refuse(request, reply.error, response);
 
     const toStream = request.api === "messages" ? messagesStream : responsesStream;
     const { content, closing } = toStream(request.body.model, reply, usage);
