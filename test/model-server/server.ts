@@ -45,7 +45,8 @@ function usageOf(reply: Reply, categories: Categories): Usage {
 
 function refuse({ api }: ModelRequest, message: string, response: ServerResponse): void {
   const error = { type: "invalid_request_error", message };
-  const body = api === "messages" ? { type: "error", error } : { error: { ...error, param: null, code: null } };
+  const body =
+    api === "messages" ? { type: "error", error } : { error: { ...error, param: null, code: null } };
   response.writeHead(400, { "content-type": "application/json" }).end(JSON.stringify(body));
 }
 

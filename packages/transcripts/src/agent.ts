@@ -30,6 +30,8 @@ export interface Agent {
   blocksOf(record: JsonObject): Block[];
   /** Text that marks the kinds of line whose latest the reader needs, if it is to start within a turn. */
   turnMarks?: readonly string[];
+  /** For an agent whose fork opens with copies of its source's lines, which name the source's folder. */
+  folderOf?(record: JsonObject): { cwd: string; isCopied: boolean } | null;
   baseOf?(firstRecord: JsonObject): HistoryBase | null;
   /** From the agent's settings and defaults. */
   limitHints(facts: SessionFacts, env: Environment): LimitHints;

@@ -16,6 +16,8 @@ export { watchTranscripts } from "./discovery/watch.ts";
 export { followFile } from "./file/follow.ts";
 export { MissingFileError } from "./file/open-file.ts";
 export { peekHead, peekTranscript } from "./file/peek.ts";
+export { recordsFrom } from "./file/records-from.ts";
 export { TranscriptFile } from "./file/transcript-file.ts";
+export { type JsonObject, objectOf, stringOf } from "./json.ts";
 export { type KnownLimits, Transcript, TranscriptError } from "./transcript.ts";
 export { sourceOfRecords, type TranscriptSource } from "./transcript-source.ts";

@@ -22,6 +22,8 @@ export class Transcript {
   /** How many records have been read, which is also the next one's number. */
   records = 0;
   damagedLines = 0;
+  /** Whether it is a fork that begins with its source's lines. Undefined until a line names a folder. */
+  opensWithCopies: boolean | undefined;
   #reader: Reader | null = null;
 
   constructor(readonly ledger = new Ledger()) {}
@@ -39,6 +41,7 @@ export class Transcript {
     }
     this.format ??= AGENTS.find((format) => format.recognises(record)) ?? null;
     this.#reader ??= this.format?.createReader((event) => this.ledger.apply(event, this.records)) ?? null;
+    this.opensWithCopies ??= this.format?.folderOf?.(record)?.isCopied;
     try {
       this.#reader?.(record, this.records);
     } catch (error) {

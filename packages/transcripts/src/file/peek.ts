@@ -1,4 +1,5 @@
 import { Transcript } from "../transcript.ts";
+import { readForkFolder } from "./fork-folder.ts";
 import { baseLines } from "./history-base.ts";
 import { findLastLine, findLineEnd, readLines, SMALL_CHUNK } from "./lines.ts";
 import { explain, notATranscript, type OpenFile, openFile } from "./open-file.ts";
@@ -66,6 +67,7 @@ function peek(path: string, read: (file: OpenFile) => Transcript): Transcript {
   const file = openFile(path);
   try {
     const transcript = read(file);
+    if (transcript.opensWithCopies) readForkFolder(file, transcript);
     if (transcript.format === null) throw notATranscript(path, file.stats.size, transcript.records);
     return transcript;
   } catch (error) {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Agent } from "../../agent.ts";
 import { blocksOf } from "./blocks.ts";
 import { configFolder, limitHints } from "./limits.ts";
-import { createReader } from "./reader.ts";
+import { createReader, folderOf } from "./reader.ts";
 
 export const claudeCode: Agent = {
   agent: "claude-code",
@@ -14,5 +14,6 @@ export const claudeCode: Agent = {
     (typeof record.sessionId === "string" || (typeof record.uuid === "string" && "parentUuid" in record)),
   createReader,
   blocksOf,
+  folderOf,
   limitHints,
 };

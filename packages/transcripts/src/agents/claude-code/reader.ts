@@ -32,6 +32,11 @@ const IGNORED = new Set([
   "worktree-state",
 ]);
 
+export function folderOf(record: JsonObject): { cwd: string; isCopied: boolean } | null {
+  const cwd = stringOf(record.cwd);
+  return cwd ? { cwd, isCopied: record.forkedFrom !== undefined } : null;
+}
+
 class ClaudeReader {
   #tree = new LineTree();
   #shapes: Shapes;
@@ -44,6 +49,7 @@ class ClaudeReader {
   #branch: unknown;
   #hasCustomTitle = false;
   #sessionId: unknown;
+  #isInCopies = false;
   /** What the latest compaction kept, until its summary is read. */
   #keptRecords: number[] = [];
 
@@ -53,9 +59,18 @@ class ClaudeReader {
 
   read(record: JsonObject, index: number): void {
     const uuid = stringOf(record.uuid);
+    this.#readForkFolder(record);
     if (uuid === null) this.#readBookkeeping(record, index);
     else if (this.#isOwnThread(record) && this.#tree.recordOf(uuid) === undefined)
       this.#readLine(record, uuid, index);
+  }
+
+  /** A fork belongs where its own first line was written. Later lines follow the shell's `cd`. */
+  #readForkFolder(record: JsonObject): void {
+    const folder = folderOf(record);
+    if (!folder) return;
+    if (this.#isInCopies && !folder.isCopied) emitFacts(this.emit, { cwd: folder.cwd });
+    this.#isInCopies = folder.isCopied;
   }
 
   /** A file is a subagent's own session for as long as it holds only sidechain lines. */
