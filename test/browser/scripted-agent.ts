@@ -37,6 +37,7 @@ export function summary(number: number): SessionSummary {
   return {
     sessionId: `session-${number}`,
     agent: "claude-code",
+    agentLabel: "Claude Code",
     title: `Task ${number}`,
     cwd: "~/shop",
     updatedAt: Date.now() - number * 60_000,

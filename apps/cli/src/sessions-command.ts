@@ -1,7 +1,7 @@
 import { type ListedSession, listSession, titleOf } from "@brimful/agent";
 import { abbreviateHome, reportedInputTokens } from "@brimful/core";
 import { arrangeBoard, type BoardEntry } from "@brimful/core/board";
-import { findFiles, homeOf } from "@brimful/transcripts";
+import { ANY_AGENT, findFiles, homeOf } from "@brimful/transcripts";
 import { printJson, printLines, warnOfFolders, warnOfSettings } from "./output.ts";
 import { printBoard } from "./print-board.ts";
 
@@ -11,7 +11,7 @@ function describe({ path, updatedAt, state }: ListedSession) {
   const { cwd, isSubagent, parentId } = snapshot.facts;
   const fields = {
     id,
-    agent,
+    agent: agent.id,
     cwd,
     file: path,
     title: titleOf(state),
@@ -24,7 +24,14 @@ function describe({ path, updatedAt, state }: ListedSession) {
     parentId,
   };
   const folder = abbreviateHome(cwd ?? "", homeOf(process.env));
-  return { ...fields, updatedAt, folder, windowTokens: limits.window.tokens, fields };
+  return {
+    ...fields,
+    agentLabel: agent.label,
+    updatedAt,
+    folder,
+    windowTokens: limits.window.tokens,
+    fields,
+  };
 }
 
 function fieldsOf({ session, isActive }: BoardEntry<ReturnType<typeof describe>>) {
@@ -42,6 +49,6 @@ export function runSessions(options: { json?: boolean }): void {
   const board = arrangeBoard(sessions, (session) => session, now);
   if (options.json)
     printJson(board.map((entry) => ({ ...fieldsOf(entry), subagents: entry.subagents.map(fieldsOf) })));
-  else if (board.length === 0) printLines(["No Claude Code, Codex or Pi sessions were found."]);
+  else if (board.length === 0) printLines([`No ${ANY_AGENT} sessions were found.`]);
   else printBoard(board, now);
 }

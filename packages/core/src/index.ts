@@ -1,3 +1,4 @@
+export * from "./agent/profile.ts";
 export * from "./estimate/estimator.ts";
 export * from "./estimate/families.ts";
 export * from "./estimate/features.ts";

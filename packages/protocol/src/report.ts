@@ -1,4 +1,5 @@
-export type AgentName = "claude-code" | "codex" | "pi" | "acp";
+/** An agent's id. It is `acp` for any agent whose transcript cannot be read. */
+export type AgentName = string;
 
 /** `measured` is a provider's own figure, `derived` a difference of two, `estimated` anything else. */
 export type Evidence = "measured" | "derived" | "estimated";
@@ -115,6 +116,8 @@ export interface ContextReport {
   session: {
     id: string;
     agent: AgentName;
+    /** The agent's name, as users see it. */
+    agentLabel: string;
     model: string | null;
     cwd: string | null;
     /** On the main thread's active branch, across compactions. */

@@ -6,6 +6,8 @@ export interface SessionSummary {
   /** Names the session in every method. It is opaque: two files may hold the same agent's id. */
   sessionId: string;
   agent: AgentName;
+  /** The agent's name, as users see it. */
+  agentLabel: string;
   title: string;
   /** With the home directory written as `~`. */
   cwd: string | null;

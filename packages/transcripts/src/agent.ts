@@ -1,5 +1,4 @@
-import type { Block, LedgerEvent, LimitHints, SessionFacts } from "@brimful/core";
-import type { AgentName } from "@brimful/protocol";
+import type { AgentProfile, Block, LedgerEvent, LimitHints, SessionFacts } from "@brimful/core";
 import type { JsonObject } from "./json.ts";
 
 export type Emit = (event: LedgerEvent) => void;
@@ -17,8 +16,7 @@ export interface HistoryBase {
 }
 
 /** Everything that Brimful knows about one agent. */
-export interface Agent {
-  agent: AgentName;
+export interface Agent extends AgentProfile {
   /** The folders that the agent keeps its transcripts under. */
   folders(env: Environment): string[];
   /** How many folders deep below those a transcript may lie. */

@@ -1,6 +1,6 @@
 export type { Agent, Environment } from "./agent.ts";
 export { homeOf } from "./agent-settings.ts";
-export { AGENTS } from "./agents/index.ts";
+export { AGENTS, ANY_AGENT } from "./agents/index.ts";
 export { PI_DEFAULT_RESERVE, piReserve } from "./agents/pi/limits.ts";
 export { LivePiSession } from "./agents/pi/live-session.ts";
 export type { PiSetup, PiTool } from "./agents/pi/setup.ts";

@@ -7,7 +7,7 @@ const recent = new Map<Environment, Map<string, LimitHints>>();
 export function limitHintsOf(format: Agent, facts: SessionFacts, env: Environment): LimitHints {
   if (recent.size === 0) queueMicrotask(() => recent.clear());
   const known = recent.get(env) ?? new Map<string, LimitHints>();
-  const key = [format.agent, facts.agentVersion, facts.provider, facts.model, facts.cwd].join("\n");
+  const key = [format.id, facts.agentVersion, facts.provider, facts.model, facts.cwd].join("\n");
   const hints = known.get(key) ?? format.limitHints(facts, env);
   recent.set(env, known.set(key, hints));
   return hints;

@@ -84,6 +84,6 @@ export class Transcript {
       agentReserve: known.agentReserve ?? hints.agentReserve,
     });
     const id = snapshot.facts.id ?? fallbackId;
-    return { agent: this.format.agent, id, snapshot, limits, damagedLines: this.damagedLines };
+    return { agent: this.format, id, snapshot, limits, damagedLines: this.damagedLines };
   }
 }

@@ -10,10 +10,10 @@ export function contextSourceOf(
   env: Environment,
   report = buildReport(state),
 ): ContextSource {
-  const transcript = { snapshot: state.snapshot, blocksOf: source.blocksOf.bind(source) };
+  const transcript = { agent: state.agent, snapshot: state.snapshot, blocksOf: source.blocksOf.bind(source) };
   const home = homeOf(env);
   try {
-    const findings = findingsOf({ ...transcript, agent: state.agent, home });
+    const findings = findingsOf({ ...transcript, home });
     return { report: { ...report, findings }, home, transcript };
   } catch (error) {
     // What was read of a file that has since been deleted is still shown.

@@ -1,4 +1,5 @@
 import { homedir } from "node:os";
+import { ACP_AGENT } from "@brimful/core";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { AgentLink } from "./agent-link.ts";
 
@@ -12,7 +13,7 @@ function linkTo(code: string): AgentLink {
   const command = [process.execPath, "-e", script];
   const env = { HOME: homedir() };
   const link = new AgentLink({
-    agent: { id: "odd", name: "Odd", command, env, kind: "acp", preset: null, isCustom: true },
+    agent: { id: "odd", name: "Odd", command, env, kind: ACP_AGENT, preset: null, isCustom: true },
     folder: homedir(),
     onUpdate() {},
     onFigures() {},

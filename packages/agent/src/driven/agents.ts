@@ -1,6 +1,6 @@
-import { AGENT_LABELS } from "@brimful/core";
+import { ACP_AGENT, type AgentProfile } from "@brimful/core";
 import type { AgentName } from "@brimful/protocol";
-import type { Environment } from "@brimful/transcripts";
+import { AGENTS, type Environment } from "@brimful/transcripts";
 import { readSettings } from "../settings/settings.ts";
 
 export interface Preset {
@@ -18,7 +18,7 @@ interface Program {
   install: string;
 }
 
-const PRESETS: Record<Exclude<AgentName, "acp">, Preset> = {
+const PRESETS: Record<AgentName, Preset> = {
   "claude-code": {
     programs: [{ name: "claude-agent-acp", install: "npm install -g @agentclientprotocol/claude-agent-acp" }],
     node: [22, 0],
@@ -48,7 +48,7 @@ export interface ConfiguredAgent {
   /** Its whole environment. */
   env: Environment;
   /** Which transcripts it is expected to write. */
-  kind: AgentName;
+  kind: AgentProfile;
   preset: Preset | null;
   /** Whether the settings file gives its command, so that a preset's way to install it does not apply. */
   isCustom: boolean;
@@ -57,13 +57,15 @@ export interface ConfiguredAgent {
 /** The presets, then the settings file's agents. It is read each time, so that an edit needs no restart. */
 export function configuredAgents(env: Environment): ConfiguredAgent[] {
   const agents = new Map<string, ConfiguredAgent>();
-  for (const [id, preset] of Object.entries(PRESETS)) {
-    const kind = id as AgentName;
+  for (const kind of AGENTS) {
+    const { id, label } = kind;
+    const preset = PRESETS[id];
+    if (!preset) continue;
     const command = [preset.programs[0].name];
-    agents.set(id, { id, name: AGENT_LABELS[kind], command, env, kind, preset, isCustom: false });
+    agents.set(id, { id, name: label, command, env, kind, preset, isCustom: false });
   }
   for (const [id, own] of Object.entries(readSettings(env).settings.agents ?? {})) {
-    const { name = id, kind = "acp", preset = null } = agents.get(id) ?? {};
+    const { name = id, kind = ACP_AGENT, preset = null } = agents.get(id) ?? {};
     const launch = { command: own.command, env: { ...env, ...own.env } };
     agents.set(id, { id, name: own.name || name, kind, preset, isCustom: true, ...launch });
   }

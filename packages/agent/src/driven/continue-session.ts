@@ -32,6 +32,12 @@ export function continueSession(
     summaryOf(sessionId, state, modifiedAt, env).isWorking || Date.now() - modifiedAt < RECENT_MS;
   if (isInUse && !isConfirmed) return false;
   const origin = { kind: "resume", sessionId: id, hasTranscript: true } as const;
-  sessions.drive({ agent: configuredAgent(state.agent, env), folder: place.folder, origin, file, reading });
+  sessions.drive({
+    agent: configuredAgent(state.agent.id, env),
+    folder: place.folder,
+    origin,
+    file,
+    reading,
+  });
   return true;
 }

@@ -1,3 +1,4 @@
+import { ACP_AGENT } from "@brimful/core";
 import type { Entry, LiveBody, RequestResults } from "@brimful/protocol";
 import type { Publisher } from "../publishing/publisher.ts";
 import { entriesOf } from "../sessions/entries.ts";
@@ -66,7 +67,7 @@ export class DrivenConversation {
   get #strands(): Strand[] {
     const { latest } = this.options.publisher;
     if (this.#woven?.from !== latest) {
-      const isTranscript = latest !== null && latest.state.agent !== "acp";
+      const isTranscript = latest !== null && latest.state.agent !== ACP_AGENT;
       this.#woven = { from: latest, strands: weave(latest?.places ?? [], this.live.rows, isTranscript) };
     }
     return this.#woven.strands;

@@ -1,4 +1,4 @@
-import { abbreviateHome, labelOf } from "@brimful/core";
+import { ACP_AGENT, abbreviateHome, labelOf } from "@brimful/core";
 import { type DrivenState, isInTurn, type SessionSummary, type UsageUpdate } from "@brimful/protocol";
 import { type Environment, homeOf, TranscriptFile } from "@brimful/transcripts";
 import { CD_DESCRIPTION } from "../folders/index.ts";
@@ -94,7 +94,7 @@ export class DrivenSession implements OpenSession {
 
   /** The same id, once the agent has something to resume or to fork. */
   get savedId(): string | null {
-    const writesNoFile = this.publisher.latest?.state.agent === "acp" || this.agent.kind === "acp";
+    const writesNoFile = this.publisher.latest?.state.agent === ACP_AGENT || this.agent.kind === ACP_AGENT;
     const isSaved =
       this.#origin.kind !== "new" || this.#hasHistory || (writesNoFile && this.driver.hasWorked);
     return isSaved ? this.agentSessionId : null;
@@ -110,10 +110,12 @@ export class DrivenSession implements OpenSession {
     const state = this.publisher.latest?.state;
     const recorded = state && summaryOf(sessionId, state, this.#updatedAt, env);
     const { activity, permissions } = driver;
+    const profile = state && state.agent !== ACP_AGENT ? state.agent : agent.kind;
     const waitsFor = permissions.count > 0 ? "permission" : activity === "stopped" ? "restart" : null;
     return {
       sessionId,
-      agent: state && state.agent !== "acp" ? state.agent : agent.kind,
+      agent: profile.id,
+      agentLabel: profile.label,
       title: driver.title ?? state?.snapshot.facts.title ?? this.#firstPrompt ?? "New session",
       cwd: labelOf(abbreviateHome(folder, homeOf(env))),
       updatedAt: this.#updatedAt,

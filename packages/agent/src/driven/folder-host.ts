@@ -41,7 +41,7 @@ export class DrivenFolderHost implements FolderHost {
     const { agent, driver, summary } = this.from;
     const running = this.#runningIn(folder);
     if (running) return running.agentSessionId;
-    const folders = AGENTS.find((format) => format.agent === summary.agent)?.folders(agent.env);
+    const folders = AGENTS.find((format) => format.id === summary.agent)?.folders(agent.env);
     if (!folders) return (driver.problem ? null : await driver.link?.newestSessionIn(folder)) ?? null;
     const own = this.sessions.files.filter(({ path }) => folders.some((each) => path.startsWith(each + sep)));
     this.#file = newestSession(own, folder);

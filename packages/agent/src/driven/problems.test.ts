@@ -1,6 +1,7 @@
 import { mkdtempSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { ACP_AGENT } from "@brimful/core";
 import { expect, it } from "vitest";
 import { changeSettings } from "../settings/settings.ts";
 import { configuredAgent, configuredAgents } from "./agents.ts";
@@ -50,7 +51,7 @@ it("gives the cause that an agent put in an error's data", () => {
 });
 
 it("says that a command is empty", async () => {
-  const agent = { id: "a", name: "A", env: {}, kind: "acp", preset: null, isCustom: true } as const;
+  const agent = { id: "a", name: "A", env: {}, kind: ACP_AGENT, preset: null, isCustom: true } as const;
   const problem = await missingProblem({ ...agent, command: [""] }, "/");
   expect(problem?.advice).toMatch(/^Its command is empty\./);
 });

@@ -31,7 +31,7 @@ function lookInto({ path, updatedAt }: FoundFile): Known {
   const earlier = known.get(path);
   if (earlier?.updatedAt === updatedAt) return earlier;
   const head = asSession(path, peekHead);
-  return { updatedAt, head: head ? { ...head.ledger.facts, agent: head.format?.agent } : undefined };
+  return { updatedAt, head: head ? { ...head.ledger.facts, agent: head.format?.id } : undefined };
 }
 
 async function readUses(path: string): Promise<ReadonlySet<UseKey> | null> {

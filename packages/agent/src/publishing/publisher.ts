@@ -128,7 +128,7 @@ export class Publisher {
     const { responses } = source.transcript.ledger;
     const cost = statedCost ?? (await sessionCost(responses));
     if (reading !== this.latest) return;
-    const isLong = state.agent === "pi" && this.options.env.PI_CACHE_RETENTION === "long";
+    const isLong = state.agent.id === "pi" && this.options.env.PI_CACHE_RETENTION === "long";
     const cache = { lifetimeMs: isLong ? LONG_CACHE_MS : undefined };
     this.#footer = buildFooter(state, responses, { isWhole: true, cost, cache });
     this.#send();

@@ -1,4 +1,5 @@
 import {
+  ACP_AGENT,
   type Block,
   type Holding,
   type Item,
@@ -64,7 +65,7 @@ export class BaselineSource implements TranscriptSource {
     const holdings = fitHoldings(held, buildBreakdown(this.breakdown ?? this.#baseline, used));
     const { window } = resolveLimits(snapshot, { ...NO_HINTS, ...known });
     return {
-      agent: "acp",
+      agent: ACP_AGENT,
       id: this.sessionId,
       snapshot: { ...snapshot, holdings, costs, isCompacted: false },
       limits: { window, reserveTokens: null, reserveSource: "assumed" },

@@ -17,7 +17,7 @@ const ADAPTERS: Partial<Record<AgentName, Omit<KnownAgent, "format">>> = {
 };
 
 export const KNOWN_AGENTS: readonly KnownAgent[] = AGENTS.flatMap((format) => {
-  const adapter = ADAPTERS[format.agent];
+  const adapter = ADAPTERS[format.id];
   return adapter ? { ...adapter, format } : [];
 });
 

@@ -24,7 +24,8 @@ export function summaryOf(
   const { cwd, parentId, isSubagent, isWorking } = state.snapshot.facts;
   return {
     sessionId,
-    agent: state.agent,
+    agent: state.agent.id,
+    agentLabel: state.agent.label,
     title: titleOf(state),
     cwd: cwd && labelOf(abbreviateHome(cwd, homeOf(env))),
     updatedAt,

@@ -1,5 +1,4 @@
-import type { AgentName } from "@brimful/protocol";
-import { AGENT_LABELS, formatRoundTokens, formatShare } from "../report/format.ts";
+import { formatRoundTokens, formatShare } from "../report/format.ts";
 import { freeTokens, fullnessLevel } from "../report/fullness.ts";
 import { labelOf } from "../report/plain-text.ts";
 import { styled } from "../terminal/phrases.ts";
@@ -8,7 +7,7 @@ import { type Cell, type Column, tableLines } from "../terminal/table.ts";
 import type { BoardEntry, BoardFacts } from "./board.ts";
 
 export interface BoardSession extends BoardFacts {
-  agent: AgentName;
+  agentLabel: string;
   title: string;
   folder: string;
 }
@@ -66,12 +65,8 @@ export function boardLines(
     ...(terminal.width >= ROOMY.folder ? [folder] : []),
   ];
   const cellsOf = (entry: BoardEntry<BoardSession>, indent: string) => {
-    const { title, agent, updatedAt, id, folder } = entry.session;
-    const facts = [
-      dim(AGENT_LABELS[agent]),
-      dim(ageOf(now - updatedAt)),
-      dim(labelOf(id).slice(0, length)),
-    ] as const;
+    const { title, agentLabel, updatedAt, id, folder } = entry.session;
+    const facts = [dim(agentLabel), dim(ageOf(now - updatedAt)), dim(labelOf(id).slice(0, length))] as const;
     return fitted(meterCells(entry, terminal), indent + labelOf(title), ...facts, dim(labelOf(folder)));
   };
   const active = board.filter((entry) => entry.isActive);

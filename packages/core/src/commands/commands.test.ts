@@ -23,7 +23,7 @@ function sourceOf(session: TranscriptBuilder): ContextSource {
   return {
     report: buildReport(state),
     home: HOME,
-    transcript: { snapshot: state.snapshot, blocksOf: source.blocksOf },
+    transcript: { agent: state.agent, snapshot: state.snapshot, blocksOf: source.blocksOf },
   };
 }
 

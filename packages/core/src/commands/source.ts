@@ -1,9 +1,7 @@
 import type { Body, ContextReport, Row } from "@brimful/protocol";
 import type { AnalysisSource } from "../files/source.ts";
 import { sumOf } from "../ledger/apportion.ts";
-import type { Block } from "../ledger/events.ts";
 import type { Item } from "../ledger/item.ts";
-import type { Snapshot } from "../ledger/ledger.ts";
 import { CATEGORIES, type Category } from "../report/categories.ts";
 import { counted, formatExactTokens, formatRowTokens } from "../report/format.ts";
 import { plainText } from "../report/plain-text.ts";
@@ -16,16 +14,13 @@ export interface ContextSource {
   /** Written as `~` in paths. */
   home: string;
   /** Left out for an agent whose transcript cannot be read. There are then no entries and no bodies. */
-  transcript?: {
-    snapshot: Snapshot;
-    blocksOf(items: readonly Item[]): (Block | null)[];
-  };
+  transcript?: Omit<AnalysisSource, "home">;
   /** Where list prices have been loaded. */
   priceOf?: PriceOf | undefined;
 }
 
-export function analysisSourceOf({ report, home, transcript }: ContextSource): AnalysisSource | null {
-  return transcript ? { ...transcript, agent: report.session.agent, home } : null;
+export function analysisSourceOf({ home, transcript }: ContextSource): AnalysisSource | null {
+  return transcript ? { ...transcript, home } : null;
 }
 
 export type Size = Pick<Row, "tokens" | "evidence">;

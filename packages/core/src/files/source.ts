@@ -1,11 +1,11 @@
-import type { AgentName } from "@brimful/protocol";
+import type { AgentProfile } from "../agent/profile.ts";
 import type { Block } from "../ledger/events.ts";
 import type { Item } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
 
 /** What an analysis works from. */
 export interface AnalysisSource {
-  agent: AgentName;
+  agent: AgentProfile;
   snapshot: Snapshot;
   blocksOf(items: readonly Item[]): (Block | null)[];
   /** Written as `~` in paths. */

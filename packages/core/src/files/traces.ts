@@ -155,7 +155,7 @@ export function tracesOf(source: AnalysisSource): Trace[] {
       const shell = { ...session, folder };
       const events = item.call ? toolEvents(item, source, session, shell) : noteEvents(item, source, session);
       // Only Claude Code's shell stays where a command left it, and only inside the project.
-      const stays = source.agent === "claude-code" && isWithin(shell.folder, session.folder);
+      const stays = source.agent.id === "claude-code" && isWithin(shell.folder, session.folder);
       const keyed = events.map((event) => ({ ...event, key: pathKey(event.path) }));
       trace = { item, events: keyed, folder: stays ? shell.folder : session.folder };
       traces.set(item, trace);

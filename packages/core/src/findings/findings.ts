@@ -4,7 +4,6 @@ import type { PriceOf } from "../timeline/cache-breaks.ts";
 import { cacheDraft } from "./cache.ts";
 import { tokensIn } from "./draft.ts";
 import { heldDrafts } from "./held.ts";
-import { remedyFor } from "./remedies.ts";
 import { type RecentUses, unusedDrafts } from "./unused.ts";
 
 /** Evidence that is slow to gather. It adds detail, and never changes which findings there are. */
@@ -21,7 +20,8 @@ export function findingsOf(
   return [...unusedDrafts(source, recentUses), ...heldDrafts(source), cacheDraft(source.snapshot, priceOf)]
     .filter(({ parts }) => parts.length > 0)
     .map(({ kind, ...draft }) => {
-      return { kind, tokens: tokensIn(draft.parts), ...draft, remedy: remedyFor(kind, source.agent) };
+      const remedy = source.agent.remedies?.[kind] ?? "See the agent's own documentation.";
+      return { kind, tokens: tokensIn(draft.parts), ...draft, remedy };
     })
     .sort((a, b) => b.tokens - a.tokens);
 }

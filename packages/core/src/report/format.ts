@@ -1,11 +1,4 @@
-import type { AgentName, Evidence } from "@brimful/protocol";
-
-export const AGENT_LABELS: Record<AgentName, string> = {
-  "claude-code": "Claude Code",
-  codex: "Codex",
-  pi: "Pi",
-  acp: "ACP agent",
-};
+import type { Evidence } from "@brimful/protocol";
 
 export const EVIDENCE_NOTES: Record<Evidence, string> = {
   measured: "Reported by the provider",

@@ -1,10 +1,10 @@
 import {
-  type AgentName,
   BREAKDOWN_KEYS,
   type ContextBreakdown,
   type ContextReport,
   type UsageUpdate,
 } from "@brimful/protocol";
+import type { AgentProfile } from "../agent/profile.ts";
 import type { CategoryTotals } from "../ledger/holdings.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
 import { CATEGORIES, type Category } from "./categories.ts";
@@ -14,7 +14,7 @@ import { buildGroups } from "./rows.ts";
 
 /** Everything that a report is made from. */
 export interface SessionState {
-  agent: AgentName;
+  agent: AgentProfile;
   id: string;
   snapshot: Snapshot;
   limits: Limits;
@@ -47,7 +47,15 @@ export function buildReport(state: SessionState): ContextReport {
   const model = reportedModel(snapshot);
   return {
     schema: 1,
-    session: { id, agent, model, cwd: facts.cwd, requests: steps.length, compactions },
+    session: {
+      id,
+      agent: agent.id,
+      agentLabel: agent.label,
+      model,
+      cwd: facts.cwd,
+      requests: steps.length,
+      compactions,
+    },
     reportedInputTokens: reportedInputTokens(snapshot),
     usedTokens: used,
     ...limits,

@@ -2,14 +2,7 @@ import { BREAKDOWN_KEYS, type BreakdownKey, type ContextReport, type Row } from 
 import { countingLabel, countingNote } from "../counting/note.ts";
 import { apportion } from "../ledger/apportion.ts";
 import { CATEGORIES, type Category } from "../report/categories.ts";
-import {
-  AGENT_LABELS,
-  counted,
-  formatExactTokens,
-  formatRowTokens,
-  formatShare,
-  formatTokens,
-} from "../report/format.ts";
+import { counted, formatExactTokens, formatRowTokens, formatShare, formatTokens } from "../report/format.ts";
 import { fullnessLevel } from "../report/fullness.ts";
 import { labelOf } from "../report/plain-text.ts";
 import { describeDamage, describeRoom, reserveLabel } from "../report/wording.ts";
@@ -40,7 +33,7 @@ export const markOf = (key: BreakdownKey, block: string, terminal: Terminal) =>
 function headlines(report: ContextReport, terminal: Terminal): string[] {
   const { session, usedTokens, window, reserveTokens } = report;
   const about = [
-    AGENT_LABELS[session.agent],
+    session.agentLabel,
     labelOf(session.model ?? "no model yet"),
     counted(session.requests, "request"),
   ];

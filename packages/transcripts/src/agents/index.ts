@@ -4,3 +4,8 @@ import { codex } from "./codex/agent.ts";
 import { pi } from "./pi/agent.ts";
 
 export const AGENTS: readonly Agent[] = [claudeCode, codex, pi];
+
+const LABELS = AGENTS.map(({ label }) => label);
+
+/** Every agent's name, for a sentence: "A, B or C". */
+export const ANY_AGENT = `${LABELS.slice(0, -1).join(", ")} or ${LABELS.at(-1)}`;

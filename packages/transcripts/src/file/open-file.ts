@@ -1,4 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, type Stats } from "node:fs";
+import { ANY_AGENT } from "../agents/index.ts";
 import { TranscriptError } from "../transcript.ts";
 import { LINE_LIMIT, LineTooLongError } from "./lines.ts";
 
@@ -43,5 +44,5 @@ export function notATranscript(path: string, size: number, records: number): Tra
   if (size === 0) return new TranscriptError(`${path} is empty.`);
   const cause =
     records === 0 ? "no line of it is a JSON record in UTF-8" : "none of its records is one of theirs";
-  return new TranscriptError(`${path} is not a Claude Code, Codex or Pi transcript: ${cause}.`);
+  return new TranscriptError(`${path} is not a ${ANY_AGENT} transcript: ${cause}.`);
 }

@@ -1,4 +1,4 @@
-import { AGENT_LABELS, compactionProgress, fullnessLevel, plainText } from "@brimful/core";
+import { compactionProgress, fullnessLevel, plainText } from "@brimful/core";
 import type { SessionSummary } from "@brimful/protocol";
 import { memo, useMemo } from "react";
 import { UsageMeter } from "../meter/context-meter.tsx";
@@ -32,7 +32,7 @@ interface Props {
 }
 
 export const BoardRow = memo(function BoardRow({ summary, now, isCompact }: Props) {
-  const { sessionId, agent, isSubagent } = summary;
+  const { sessionId, agentLabel, isSubagent } = summary;
   // A session is read whole only while its popover is open.
   const loaded = useOpenSessions((state) => state.sessions.get(sessionId)?.events);
   const { usage, sources } = useMemo(() => {
@@ -42,7 +42,7 @@ export const BoardRow = memo(function BoardRow({ summary, now, isCompact }: Prop
   if (!usage) return null;
 
   const title = plainText(summary.title);
-  const origin = isSubagent ? ["Subagent"] : [AGENT_LABELS[agent], folderName(summary)];
+  const origin = isSubagent ? ["Subagent"] : [agentLabel, folderName(summary)];
   const words = describeUsage(usage, sources);
   const name = (
     <>

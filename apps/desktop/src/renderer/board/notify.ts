@@ -1,4 +1,4 @@
-import { AGENT_LABELS, plainText } from "@brimful/core";
+import { plainText } from "@brimful/core";
 import type { SessionSummary } from "@brimful/protocol";
 import { describeUsage } from "../meter/usage-words.ts";
 import { useNavigation } from "../navigation/navigation-store.ts";
@@ -9,12 +9,12 @@ import { extractContextUsage } from "../usage/extract-context-usage.ts";
 import { aggregateEvent } from "../usage/session-events.ts";
 import { createNearingTest } from "./near-compaction.ts";
 
-function notify({ sessionId, agent, title, usage: update }: SessionSummary): void {
+function notify({ sessionId, agentLabel, title, usage: update }: SessionSummary): void {
   const usage = extractContextUsage([aggregateEvent(update)]);
   const isWanted = useSettings.getState().settings?.notifiesNearCompaction;
   if (!usage || !isWanted || globalThis.Notification?.permission !== "granted") return;
   const { fullness, room } = describeUsage(usage, { isOutdated: false });
-  const body = `${AGENT_LABELS[agent]} · ${fullness} · ${room}`;
+  const body = `${agentLabel} · ${fullness} · ${room}`;
   // With the tag, two tabs of the page raise one notification between them.
   new Notification(plainText(title), { body, tag: `${sessionId} ${usage.used}` }).onclick = () => {
     focus();

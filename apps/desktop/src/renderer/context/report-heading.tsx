@@ -1,4 +1,4 @@
-import { AGENT_LABELS, counted } from "@brimful/core";
+import { counted } from "@brimful/core";
 import type { ReportHeading as Heading } from "@brimful/core/answers";
 import { countingLabel, countingNote } from "@brimful/core/counting";
 import { StackedBar } from "../meter/stacked-bar.tsx";
@@ -29,8 +29,8 @@ export function ReportHeading({ sessionId, heading }: { sessionId: string; headi
   const sources = useUsageSources(sessionId);
   if (!usage) return null;
   const words = describeUsage(usage, sources);
-  const { agent, requests, compactions } = heading.session;
-  const facts = [AGENT_LABELS[agent], counted(requests, "request")];
+  const { agentLabel, requests, compactions } = heading.session;
+  const facts = [agentLabel, counted(requests, "request")];
   if (compactions > 0) facts.push(counted(compactions, "compaction"));
   return (
     <div className="report-heading">

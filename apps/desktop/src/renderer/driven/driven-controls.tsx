@@ -1,4 +1,3 @@
-import { AGENT_LABELS } from "@brimful/core";
 import { type DrivenState, isInTurn, type SessionSummary } from "@brimful/protocol";
 import * as Popover from "@radix-ui/react-popover";
 import { type LucideIcon, Play, X } from "lucide-react";
@@ -63,7 +62,7 @@ function CarefulButton(props: Props) {
   );
 }
 
-function ContinueButton({ summary: { sessionId, agent } }: { summary: SessionSummary }) {
+function ContinueButton({ summary: { sessionId, agentLabel } }: { summary: SessionSummary }) {
   async function act(isConfirmed: boolean) {
     const { isContinued } = await ask("_brimful/continue", { sessionId, isConfirmed });
     setReply(sessionId, null);
@@ -75,14 +74,14 @@ function ContinueButton({ summary: { sessionId, agent } }: { summary: SessionSum
       sessionId={sessionId}
       label="Continue here"
       icon={Play}
-      hint={`Continue here: start ${AGENT_LABELS[agent]} on this session`}
+      hint={`Continue here: start ${agentLabel} on this session`}
       confirmLabel="Continue anyway"
       act={act}
     >
       <h2>This session may still be running</h2>
       <p className="muted">
-        Its transcript was written a short while ago. If {AGENT_LABELS[agent]} still has it open, quit there
-        first: two agents on one session do not see each other's turns.
+        Its transcript was written a short while ago. If {agentLabel} still has it open, quit there first: two
+        agents on one session do not see each other's turns.
       </p>
     </CarefulButton>
   );

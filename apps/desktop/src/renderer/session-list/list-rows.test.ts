@@ -10,6 +10,7 @@ function session(title: string, minutesAgo: number, fields: Partial<SessionSumma
     sessionId: title,
     title,
     agent: "codex",
+    agentLabel: "Codex",
     cwd: "~/shop",
     updatedAt: NOW - minutesAgo * 60_000,
     transcriptId: title,
@@ -23,7 +24,7 @@ function session(title: string, minutesAgo: number, fields: Partial<SessionSumma
 }
 
 const SESSIONS = [
-  session("Old", 90, { agent: "pi", cwd: "~/billing" }),
+  session("Old", 90, { agent: "pi", agentLabel: "Pi", cwd: "~/billing" }),
   session("Demo", 0, { isSample: true }),
   session("New", 2),
   session("Child", 1, { isSubagent: true }),

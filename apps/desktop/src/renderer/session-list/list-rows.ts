@@ -1,4 +1,3 @@
-import { AGENT_LABELS } from "@brimful/core";
 import { ACTIVE_MS } from "@brimful/core/board";
 import type { SessionSummary } from "@brimful/protocol";
 
@@ -30,7 +29,7 @@ export function findSessions(
   return newestFirst(summaries).filter((summary) => {
     if (summary.isSubagent && summary.sessionId !== selectedId) return false;
     if (!words) return true;
-    const text = `${summary.title} ${summary.cwd ?? ""} ${AGENT_LABELS[summary.agent]}`.toLowerCase();
+    const text = `${summary.title} ${summary.cwd ?? ""} ${summary.agentLabel}`.toLowerCase();
     return words.every((word) => text.includes(word));
   });
 }

@@ -1,4 +1,4 @@
-import { AGENT_LABELS, plainText } from "@brimful/core";
+import { plainText } from "@brimful/core";
 import type { SessionSummary } from "@brimful/protocol";
 import { memo } from "react";
 import { Ring } from "../meter/ring.tsx";
@@ -43,9 +43,7 @@ export const SessionRow = memo(function SessionRow({
       </span>
       <span className="session-row-detail muted small">
         {/* What the session waits for matters more, and there is no room for both. */}
-        {!summary.driven?.waitsFor && (
-          <span>{summary.driven?.agentName ?? AGENT_LABELS[summary.agent]} · </span>
-        )}
+        {!summary.driven?.waitsFor && <span>{summary.driven?.agentName ?? summary.agentLabel} · </span>}
         {folder && <span className="truncate">{folder}</span>}
         <span>
           {folder && " · "}

@@ -3,9 +3,12 @@ import type { Agent } from "../../agent.ts";
 import { blocksOf } from "./blocks.ts";
 import { configFolder, limitHints } from "./limits.ts";
 import { createReader, folderOf } from "./reader.ts";
+import { remedies } from "./remedies.ts";
 
 export const claudeCode: Agent = {
-  agent: "claude-code",
+  id: "claude-code",
+  label: "Claude Code",
+  remedies,
   folders: (env) => [join(configFolder(env), "projects")],
   // <project>/<session>/subagents/agent-*.jsonl, and a workflow's agents two folders further down
   depth: 5,

@@ -5,6 +5,7 @@ import { agentFolder, readSettings } from "../../agent-settings.ts";
 import { countOf, isObject, objectOf, stringOf } from "../../json.ts";
 import { blocksOf } from "./blocks.ts";
 import { createReader } from "./reader.ts";
+import { remedies } from "./remedies.ts";
 
 const RECORD_TYPES = new Set(["session_meta", "response_item", "event_msg", "turn_context", "compacted"]);
 
@@ -16,7 +17,9 @@ const USUAL_RESERVE_SHARE = 0.1;
 const codexHome = (env: Environment) => agentFolder(env, "CODEX_HOME", ".codex");
 
 export const codex: Agent = {
-  agent: "codex",
+  id: "codex",
+  label: "Codex",
+  remedies,
   folders: (env) => [join(codexHome(env), "sessions")],
   // <year>/<month>/<day>/rollout-*.jsonl
   depth: 3,

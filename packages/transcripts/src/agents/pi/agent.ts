@@ -4,9 +4,12 @@ import { agentFolder } from "../../agent-settings.ts";
 import { blocksOf } from "./blocks.ts";
 import { limitHints, piFolder } from "./limits.ts";
 import { createReader } from "./reader.ts";
+import { remedies } from "./remedies.ts";
 
 export const pi: Agent = {
-  agent: "pi",
+  id: "pi",
+  label: "Pi",
+  remedies,
   folders: (env) => [
     join(piFolder(env), "sessions"),
     ...(env.PI_CODING_AGENT_SESSION_DIR ? [agentFolder(env, "PI_CODING_AGENT_SESSION_DIR", "")] : []),

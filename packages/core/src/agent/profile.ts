@@ -1,0 +1,16 @@
+import type { AgentName, FindingKind } from "@brimful/protocol";
+
+/** What a user of one agent can do about each kind of finding. */
+export type Remedies = Readonly<Record<FindingKind, string>>;
+
+/** All that a report or an analysis may know of the agent whose session it reads. */
+export interface AgentProfile {
+  id: AgentName;
+  /** The name that users see. */
+  label: string;
+  /** Null where nothing is known of the agent's commands and settings. */
+  remedies: Remedies | null;
+}
+
+/** Any agent that is known only by its ACP messages, because no transcript of it can be read. */
+export const ACP_AGENT: AgentProfile = { id: "acp", label: "ACP agent", remedies: null };
