@@ -76,7 +76,7 @@ export async function runContext(options: Options, words: string[] = []): Promis
   if (options.session === undefined) warnOfFolders();
   setTimeout(collectSooner, LONG_READ_MS).unref();
   const { file, state: latest } = await readSession({ session: options.session });
-  const estimated = options.at === undefined ? latest : stateAt(file, latest, options.at);
+  const estimated = options.at === undefined ? latest : stateAt(latest, options.at);
   const state = options.countWith ? await countWith(options.countWith, estimated, file) : estimated;
   const source = await withEvidence(contextSourceOf(file, state, process.env), command, process.env);
   const view = contextView(command, source);

@@ -46,7 +46,7 @@ async function recordedFooter(input: StatuslineInput): Promise<Footer> {
   if (input.model?.startsWith("claude-")) transcript.ledger.facts.model = input.model;
   const state = transcript.state("session", process.env, { agentWindow: input.windowTokens ?? undefined });
   const cache = { expiresAt: input.cacheExpiresAt ?? undefined };
-  const footer = buildFooter(state, transcript.ledger.responses, { isWhole, cache });
+  const footer = buildFooter(state, { isWhole, cache });
   const isWritten = state.snapshot.steps.some(
     ({ response }) => response.usage.inputTokens === input.usage?.inputTokens,
   );

@@ -29,10 +29,10 @@ export async function readFooter(session: LivePiSession, pi: Pi, ctx: Context): 
   const cache = { lifetimeMs: cacheLifetime(ctx), expiresAt: session.hasMoved ? COLD : undefined };
   const thinkingLevel = ctx.model?.reasoning ? pi.getThinkingLevel() : null;
   await session.transcript.countExactly();
-  const { responses } = session.transcript.ledger;
-  const cost = await sessionCost(responses);
+  const state = session.state(process.env, limits);
+  const cost = await sessionCost(state.snapshot.responses);
   return {
-    ...buildFooter(session.state(process.env, limits), responses, { isWhole: true, cost, cache }),
+    ...buildFooter(state, { isWhole: true, cost, cache }),
     thinkingLevel,
   };
 }

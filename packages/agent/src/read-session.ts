@@ -9,7 +9,6 @@ import {
   sessionsWithId,
   TranscriptError,
   TranscriptFile,
-  type TranscriptSource,
 } from "@brimful/transcripts";
 import { contextSourceOf } from "./context-source/index.ts";
 import { readSettings } from "./settings/settings.ts";
@@ -47,12 +46,8 @@ export async function readSession(
 }
 
 /** The session as request number `request` sent it, within the limits that it has now. */
-export function stateAt(
-  { transcript }: TranscriptSource,
-  state: SessionState,
-  request: number,
-): SessionState {
-  const snapshot = transcript.ledger.snapshotAt(request);
+export function stateAt(state: SessionState, request: number): SessionState {
+  const snapshot = state.snapshot.at(request);
   if (snapshot) return { ...state, snapshot };
   throw new TranscriptError(
     `There is no request ${request}: the session has ${counted(state.snapshot.steps.length, "request")}.`,

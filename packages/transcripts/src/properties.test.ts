@@ -5,95 +5,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { peekTranscript } from "./file/peek.ts";
 import { TranscriptFile } from "./file/transcript-file.ts";
-import {
-  allRows,
-  brokenSums,
-  ClaudeBuilder,
-  CodexBuilder,
-  NO_HOME,
-  PiBuilder,
-  prose,
-  reportOf,
-} from "./testing/index.ts";
+import { allRows, brokenSums, NO_HOME, reportOf } from "./testing/index.ts";
+import { NO_TIMEOUT, RUNS, randomSession } from "./testing/random-session.ts";
 import { temporaryFolder } from "./testing/temporary-folder.ts";
 import { TranscriptError } from "./transcript.ts";
-
-/** BRIMFUL_FUZZ_RUNS and BRIMFUL_FUZZ_SEED make a longer or another run. */
-const RUNS = {
-  seed: Number(process.env.BRIMFUL_FUZZ_SEED ?? 1),
-  numRuns: Number(process.env.BRIMFUL_FUZZ_RUNS ?? 200),
-};
-const NO_TIMEOUT = 0;
-
-const text = fc.oneof(fc.nat(3000).map(prose), fc.string({ unit: "binary", maxLength: 60 }));
-const model = fc.constantFrom("claude-sonnet-4-5", "claude-opus-4-8", "gpt-5.4", "gpt-6", "homemade");
-const growth = fc.oneof(fc.integer({ min: 0, max: 3000 }), fc.integer({ min: -60_000, max: 60_000 }));
-const optional = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
-
-const move = fc.oneof(
-  { weight: 3, arbitrary: fc.record({ user: text }) },
-  {
-    weight: 6,
-    arbitrary: fc.record({
-      growth,
-      reply: fc.record({
-        text,
-        thinking: optional(text),
-        output: optional(fc.nat(4000)),
-        thinkingTokens: optional(fc.nat(4000)),
-      }),
-      results: fc.array(text, { maxLength: 3 }),
-    }),
-  },
-  fc.record({ summary: text, keep: fc.nat() }),
-  fc.record({ rewind: fc.nat() }),
-  fc.record({ model }),
-  fc.record({ prompt: text }),
-);
-
-function play(Builder, firstModel, moves) {
-  const session = new Builder({ model: firstModel }).user("Hello");
-  const leaves = [session.leaf];
-  let [input, current] = [15_000, firstModel];
-  for (const each of moves) {
-    if ("user" in each) session.user(each.user);
-    if ("model" in each) current = each.model;
-    if ("rewind" in each) session.leaf = leaves[each.rewind % leaves.length];
-    if ("summary" in each)
-      session.compaction(each.summary, Builder === PiBuilder ? leaves[each.keep % leaves.length] : undefined);
-    if ("prompt" in each && Builder === ClaudeBuilder)
-      session.shape(each.prompt, [
-        { name: "mcp__db__query", description: each.prompt },
-        { name: "Bash", description: "Runs." },
-      ]);
-    if ("prompt" in each && Builder === PiBuilder)
-      session.message({
-        role: "system",
-        sections: { preamble: each.prompt },
-        toolsAdded: [{ name: "read" }],
-      });
-    if ("reply" in each) {
-      input = Math.max(1, input + each.growth);
-      const calls = each.results.map((_, at) => ({
-        id: `${leaves.length}-${at}`,
-        name: "read",
-        input: { path: "a.ts" },
-      }));
-      session.assistant({ ...each.reply, input, calls, model: current });
-      for (const [at, result] of each.results.entries()) session.result(calls[at].id, result);
-    }
-    leaves.push(session.leaf);
-  }
-  return session;
-}
-
-const session = fc
-  .tuple(
-    fc.constantFrom(ClaudeBuilder, CodexBuilder, PiBuilder),
-    model,
-    fc.array(move, { maxLength: 25, size: "max" }),
-  )
-  .map(([Builder, first, moves]) => play(Builder, first, moves));
 
 function expectSound(report) {
   expect(brokenSums(report)).toEqual([]);
@@ -109,7 +24,7 @@ test(
   "parts are whole, never negative, and sum exactly; each request's parts sum to what was reported",
   async () => {
     const path = join(temporaryFolder(), "a.jsonl");
-    const property = fc.asyncProperty(session, async (built) => {
+    const property = fc.asyncProperty(randomSession, async (built) => {
       writeFileSync(path, built.text());
       const file = new TranscriptFile(path);
       await file.update();
@@ -130,7 +45,7 @@ test(
   async () => {
     const path = join(temporaryFolder(), "a.jsonl");
     const property = fc.asyncProperty(
-      session,
+      randomSession,
       fc.array(fc.nat(), { maxLength: 20, size: "max" }),
       async (built, cuts) => {
         const bytes = Buffer.from(built.text());
@@ -209,7 +124,7 @@ test(
   async () => {
     const path = join(temporaryFolder(), "a.jsonl");
     const property = fc.asyncProperty(
-      session,
+      randomSession,
       fc.array(mutation, { maxLength: 60, size: "max" }),
       async (built, mutations) => {
         writeFileSync(path, mutate(JSON.parse(JSON.stringify(built.records)), mutations));

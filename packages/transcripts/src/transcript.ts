@@ -73,9 +73,10 @@ export class Transcript {
   /** `fallbackId` stands in where the transcript states no id. */
   state(fallbackId: string, env: Environment, known: KnownLimits = {}): SessionState {
     if (this.format === null) throw new TranscriptError(`${fallbackId} is not a transcript.`);
-    const snapshot = this.ledger.snapshot();
+    const read = this.ledger.snapshot();
     const isCommand = (item: Item) => item.group === "Commands" && !item.label.startsWith("Caveat");
-    snapshot.facts.title = this.title ?? this.ledger.items.find(isCommand)?.label ?? null;
+    const title = this.title ?? read.items.find(isCommand)?.label ?? null;
+    const snapshot = { ...read, facts: { ...read.facts, title } };
     const hints = limitHintsOf(this.format, snapshot.facts, env);
     const limits = resolveLimits(snapshot, {
       ...hints,

@@ -1,6 +1,7 @@
 import {
   type Family,
   familyOf,
+  isStep,
   Ledger,
   type LedgerEvent,
   sumOf,
@@ -65,9 +66,9 @@ function forecastRequests({ records }: Recording, ledger: Ledger): Request[] {
   records.forEach((events, record) => {
     const response = events.find((event) => event.type === "response");
     if (response) {
-      const { holdings, steps, changes, isCompacted } = ledger.snapshot();
+      const { holdings, steps, changes, responses, isCompacted } = ledger.snapshot();
       const last = steps.at(-1)?.response;
-      const start = changes.findLastIndex((change) => change.type === "response" && change.response === last);
+      const start = changes.findLastIndex((change) => isStep(change, responses));
       const items = changes.slice(start + 1).flatMap((change) => (change.type === "item" ? change.item : []));
       pending = {
         family: familyOf(response.model),

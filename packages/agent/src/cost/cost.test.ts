@@ -9,7 +9,7 @@ const TIME = Date.UTC(2026, 5, 1, 12);
 function response(usage: Partial<Usage>, model = "claude-sonnet-4-5"): Response {
   const none = { inputTokens: 100_000, cacheReadTokens: 0, cacheWriteTokens: 0, longCacheWriteTokens: null };
   const whole = { ...none, outputTokens: 0, isOutputExact: true, thinkingTokens: null, cost: null, ...usage };
-  return { model, usage: whole, startedAt: TIME, endedAt: TIME };
+  return { id: null, model, usage: whole, startedAt: TIME, endedAt: TIME };
 }
 
 test("a request costs what the catalogue's own sum says, across tiers and both kinds of cache write", async () => {
@@ -73,7 +73,6 @@ test("a growing ledger is added to, not summed again, and its latest usage may c
   Object.defineProperty(first, "usage", {
     get: () => expect.unreachable("a settled response was read again"),
   });
-  latest.usage = response({ inputTokens: 200_000 }).usage;
-  responses.push(response({}));
-  expect((await sessionCost(responses))?.amount).toBeCloseTo(0.3 + 0.6 + 0.3);
+  const later = [first, response({ inputTokens: 200_000 }), response({})];
+  expect((await sessionCost(later))?.amount).toBeCloseTo(0.3 + 0.6 + 0.3);
 });

@@ -17,23 +17,25 @@ function add(sum: Cost | null, response: Response, prices: ListPrices | null): C
   return { amount: sum.amount + amount, isListPrice: true, isAtLeast: sum.isAtLeast || !usage.isOutputExact };
 }
 
-/** By ledger: the sum of its first responses. Only the latest response's usage ever changes. */
-const settled = new WeakMap<readonly Response[], { count: number; sum: Cost | null }>();
+/** By a session's first response: all but the latest of those last summed, and their sum. */
+const settled = new WeakMap<Response, { responses: readonly Response[]; sum: Cost | null }>();
 
 /**
- * The agent's own figures where it states them, else list prices. Takes a whole ledger's `responses`,
- * and when given the same array again, adds only what is new.
+ * The agent's own figures where it states them, else list prices. Given a later snapshot's `responses`,
+ * it adds only what is new.
  */
 export async function sessionCost(responses: readonly Response[]): Promise<Cost | null> {
-  const progress = settled.get(responses) ?? { count: 0, sum: NOTHING };
-  settled.set(responses, progress);
-  const prices = responses.slice(progress.count).some(needsPrices) ? await loadListPrices() : null;
-  for (const response of responses.slice(progress.count, -1)) {
-    progress.sum = add(progress.sum, response, prices);
-    progress.count++;
-  }
-  const latest = responses.at(-1);
-  const sum = latest ? add(progress.sum, latest, prices) : null;
+  const [first, latest] = [responses[0], responses.at(-1)];
+  if (!first || !latest) return null;
+  const earlier = responses.slice(0, -1);
+  const known = settled.get(first);
+  const isContinued = known?.responses.every((response, index) => response === earlier[index]);
+  const start = known && isContinued ? known : { responses: [], sum: NOTHING };
+  const added = earlier.slice(start.responses.length);
+  const prices = [...added, latest].some(needsPrices) ? await loadListPrices() : null;
+  const before = added.reduce((sum, response) => add(sum, response, prices), start.sum);
+  settled.set(first, { responses: earlier, sum: before });
+  const sum = add(before, latest, prices);
   return sum === NOTHING ? null : sum;
 }
 

@@ -1,4 +1,4 @@
-import { Holdings, reportedModel, type SessionState, type Snapshot } from "@brimful/core";
+import { reportedModel, type SessionState } from "@brimful/core";
 import {
   type AskForCount,
   CountError,
@@ -22,21 +22,9 @@ export interface CounterOptions extends ClientOptions {
 export interface Counter {
   /**
    * The state with the service's counts shared out, or with its estimates and the reason why not. It
-   * never rejects. The state and the source are read before it returns, so the ledger may move on.
+   * never rejects. The source is read before it returns, so the file may move on.
    */
   count(state: SessionState, source: TranscriptSource, signal?: AbortSignal): Promise<SessionState>;
-}
-
-/** A snapshot shares its lists with the ledger, which goes on adding to them. */
-function detached(snapshot: Snapshot): Snapshot {
-  const { holdings, changes, steps, costs } = snapshot;
-  return {
-    ...snapshot,
-    holdings: new Holdings(holdings),
-    changes: [...changes],
-    steps: [...steps],
-    costs: [...costs],
-  };
 }
 
 function reasonOf(error: unknown, signal?: AbortSignal): string {
@@ -74,8 +62,7 @@ export function createCounter({ service: name, env, ...options }: CounterOptions
   }
 
   return {
-    count(live, source, signal) {
-      const state = { ...live, snapshot: detached(live.snapshot) };
+    count(state, source, signal) {
       return countOrThrow(state, source, signal).catch((error: unknown) => ({
         ...state,
         counting: { countingOutcome: { status: "failed", service: name, reason: reasonOf(error, signal) } },

@@ -37,7 +37,7 @@ export class Publisher {
   /** A state from the file's head and tail, for the meter to show while the rest is read. */
   glimpse(state: SessionState): void {
     this.#glimpse = state;
-    this.#footer = buildFooter(state, [], { isWhole: false });
+    this.#footer = buildFooter(state, { isWhole: false });
   }
 
   /** `statedCost` is the running agent's own figure, which stands in place of one worked out here. */
@@ -124,13 +124,12 @@ export class Publisher {
   }
 
   async #priceAndSend(reading: Reading, statedCost: Cost | undefined): Promise<void> {
-    const { state, source } = reading;
-    const { responses } = source.transcript.ledger;
-    const cost = statedCost ?? (await sessionCost(responses));
+    const { state } = reading;
+    const cost = statedCost ?? (await sessionCost(state.snapshot.responses));
     if (reading !== this.latest) return;
     const isLong = state.agent.id === "pi" && this.options.env.PI_CACHE_RETENTION === "long";
     const cache = { lifetimeMs: isLong ? LONG_CACHE_MS : undefined };
-    this.#footer = buildFooter(state, responses, { isWhole: true, cost, cache });
+    this.#footer = buildFooter(state, { isWhole: true, cost, cache });
     this.#send();
   }
 

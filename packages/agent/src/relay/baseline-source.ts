@@ -55,7 +55,7 @@ export class BaselineSource implements TranscriptSource {
 
   state(_env: Environment, known: KnownLimits = {}): SessionState {
     const snapshot = this.transcript.ledger.snapshot();
-    snapshot.facts.title = this.transcript.title;
+    const facts = { ...snapshot.facts, title: this.transcript.title };
     const costs = this.items.kept.map(
       ({ item, tokens }): Holding => ({ item, tokens: Math.round(tokens), evidence: "estimated" }),
     );
@@ -67,7 +67,7 @@ export class BaselineSource implements TranscriptSource {
     return {
       agent: ACP_AGENT,
       id: this.sessionId,
-      snapshot: { ...snapshot, holdings, costs, isCompacted: false },
+      snapshot: { ...snapshot, facts, holdings, costs, isCompacted: false },
       limits: { window, reserveTokens: null, reserveSource: "assumed" },
       damagedLines: 0,
     };

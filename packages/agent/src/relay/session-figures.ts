@@ -55,11 +55,8 @@ export class SessionFigures implements RelayedSession {
   read(file = this.#read?.file): void {
     if (!file) return;
     const state = file.state(this.session.env, this.#limits(windowKey(file.transcript)));
-    // The ledger goes on adding to these two, and this state must hold while the file is read further.
-    const { steps, changes, compactions } = state.snapshot;
-    const snapshot = { ...state.snapshot, steps: [...steps], changes: [...changes] };
-    this.#read = { file, state: { ...state, snapshot } };
-    this.progress = file.transcript.ledger.responses.length + compactions;
+    this.#read = { file, state };
+    this.progress = state.snapshot.responses.length + state.snapshot.compactions;
   }
 
   state(): SessionState {

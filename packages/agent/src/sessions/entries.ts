@@ -1,8 +1,8 @@
 import {
   type Block,
-  type Holdings,
   type Item,
   isConversation,
+  type ReadonlyHoldings,
   type Snapshot,
   sumOf,
   weakestEvidence,
@@ -46,7 +46,7 @@ export interface EntrySource {
   snapshot: Snapshot;
   source: TranscriptSource;
   /** The figures that the report shows, which a token-count API may have given. They may lack new items. */
-  shownHoldings: Holdings;
+  shownHoldings: ReadonlyHoldings;
   shorten: Shorten;
 }
 
@@ -90,7 +90,7 @@ export function entriesOf(places: readonly Place[], from: EntrySource): Entry[] 
   const { snapshot, source, shorten } = from;
   const messages = places.map(({ item }) => item).filter(isMessage);
   const blocks = remainingBlocks(messages, source);
-  const latest = source.transcript.ledger.responses.at(-1);
+  const latest = snapshot.responses.length - 1;
   return places.map(({ item, output }): Entry => {
     if (item === null) return { kind: "compaction", tokens: null, evidence: "measured", inContext: true };
     const cost = costOf(output ? [item, output] : [item], from);

@@ -39,8 +39,8 @@ export function answerRequest(publisher: Publisher, request: number, env: Enviro
 }
 
 export function answerReportAt(publisher: Publisher, request: number, env: Environment): ContextReport {
-  const { state, source } = readingOf(publisher);
-  return withShortPaths(buildReport(stateAt(source, state, request)), pathShortener(state, homeOf(env)));
+  const { state } = readingOf(publisher);
+  return withShortPaths(buildReport(stateAt(state, request)), pathShortener(state, homeOf(env)));
 }
 
 /** Once a request has followed the last compaction, the receipts stand until the next one. */
@@ -62,7 +62,7 @@ export function answerReceipt(
 }
 
 export function answerTexts(publisher: Publisher, ids: readonly number[]): ViewResults["_brimful/texts"] {
-  const { source } = readingOf(publisher);
-  const items = ids.flatMap((id) => source.transcript.ledger.items[id] ?? []);
+  const { state, source } = readingOf(publisher);
+  const items = ids.flatMap((id) => state.snapshot.items[id] ?? []);
   return { texts: source.blocksOf(items).flatMap((block) => (block?.text ? plainText(block.text) : [])) };
 }

@@ -28,7 +28,7 @@ export function answerEntries(
 }
 
 export function answerBody({ latest }: Publisher, id: number): Body {
-  const item = latest?.source.transcript.ledger.items[id];
+  const item = latest?.state.snapshot.items[id];
   return displayBody((item && latest.source.blocksOf([item])[0]?.text) ?? null);
 }
 

@@ -1,7 +1,6 @@
 import type { ContextReport, Row } from "@brimful/protocol";
 import { sumOf } from "../ledger/apportion.ts";
 import { isConversation } from "../ledger/holdings.ts";
-import type { Item } from "../ledger/item.ts";
 import { CATEGORIES, type Category } from "../report/categories.ts";
 import { weakestEvidence } from "../report/rows.ts";
 import { abbreviateHome, shareable } from "../report/shareable.ts";
@@ -70,14 +69,15 @@ function entryOf(blocks: EntryBlock[]): ConversationEntry {
 function conversationEntries(source: ContextSource): ConversationEntry[] {
   const rows = new Map(source.report.groups.flatMap(leavesOf).map((row) => [row.item, row]));
   // An agent may write one response as several records.
-  const messages = new Map<Item["response"] | number, EntryBlock[]>();
+  const messages = new Map<string, EntryBlock[]>();
   for (const { id, category, group, response, record } of itemsIn(source, isConversation)) {
     const row = rows.get(id);
     if (!row) continue;
     const name = group ?? CATEGORIES[category].label;
     const label = abbreviateHome(row.label, source.home);
     const block = { item: id, category, name, label, tokens: row.tokens, evidence: row.evidence };
-    if (!messages.get(response ?? record)?.push(block)) messages.set(response ?? record, [block]);
+    const key = response === null ? `record ${record}` : `response ${response}`;
+    if (!messages.get(key)?.push(block)) messages.set(key, [block]);
   }
   return [...messages.values()].map(entryOf);
 }

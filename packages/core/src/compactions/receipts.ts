@@ -3,6 +3,7 @@ import { type AnalysisSource, blockOf } from "../files/source.ts";
 import { sumOf } from "../ledger/apportion.ts";
 import type { CategoryTotals, Holding } from "../ledger/holdings.ts";
 import type { Item } from "../ledger/item.ts";
+import { isStep } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
 import type { Compaction } from "../ledger/tally.ts";
 import { CATEGORIES, type Category } from "../report/categories.ts";
@@ -46,7 +47,7 @@ export interface Receipt {
 }
 
 /** For each compaction, what was written between it and the next request. */
-function writtenAfterEach({ changes, costs, holdings }: Snapshot): Holding[][] {
+function writtenAfterEach({ changes, costs, holdings, responses }: Snapshot): Holding[][] {
   const lists: Holding[][] = [];
   let open: Holding[] | null = null;
   for (const change of changes) {
@@ -54,7 +55,7 @@ function writtenAfterEach({ changes, costs, holdings }: Snapshot): Holding[][] {
       open = [];
       lists.push(open);
     }
-    if (change.type === "response" && change.response.usage) open = null;
+    if (isStep(change, responses)) open = null;
     const cost = open && change.type === "item" && (holdings.get(change.item) ?? costs[change.item.id]);
     if (cost) open?.push(cost);
   }

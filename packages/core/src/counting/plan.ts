@@ -1,8 +1,8 @@
 import { overheadTokens, WEIGHTS } from "../estimate/estimator.ts";
 import { type Family, familyOf } from "../estimate/families.ts";
 import type { Block } from "../ledger/events.ts";
-import { type Holding, Holdings, type Pool } from "../ledger/holdings.ts";
-import type { Item } from "../ledger/item.ts";
+import type { Holding, Pool, ReadonlyHoldings } from "../ledger/holdings.ts";
+import { type Item, isStep } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
 import { reportedModel } from "../report/report.ts";
 import { CountError } from "./count-error.ts";
@@ -27,7 +27,7 @@ export interface Batch {
 
 /** All that counting needs of a session, taken at one moment. */
 export interface CountPlan {
-  holdings: Holdings;
+  holdings: ReadonlyHoldings;
   /** In the order of the context. */
   pieces: Piece[];
   batches: Batch[];
@@ -88,10 +88,11 @@ function batchesOf(snapshot: Snapshot, pieces: readonly Piece[]): Batch[] {
   const batches = new Map<unknown, Batch>();
   let step = 0;
   for (const change of snapshot.changes) {
-    if (change.type === "response" && change.response.usage) step++;
+    if (isStep(change, snapshot.responses)) step++;
     const piece = change.type === "item" && estimated.get(change.item);
     if (!piece) continue;
-    const reply = piece.item.response?.usage?.isOutputExact ? piece.item.response : null;
+    const response = snapshot.responses[piece.item.response ?? -1];
+    const reply = response?.usage?.isOutputExact ? response : null;
     if (batches.get(reply ?? step)?.pieces.push(piece)) continue;
     batches.set(reply ?? step, { pieces: [piece], bound: reply ? "reported" : boundOfStep(snapshot, step) });
   }
@@ -108,7 +109,7 @@ export function planCount(
   const pieces = piecesOf(held, blocksOf(held.map(({ item }) => item)), family ?? "gpt");
   if (pieces.length === 0) throw new CountError("the context holds no recorded text");
   return {
-    holdings: new Holdings(snapshot.holdings),
+    holdings: snapshot.holdings,
     pieces,
     batches: batchesOf(snapshot, pieces),
     // Another model's tokenizer beats the estimate only where that has nothing to go on.

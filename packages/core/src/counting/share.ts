@@ -1,5 +1,5 @@
 import { apportion, sumOf } from "../ledger/apportion.ts";
-import { Holdings } from "../ledger/holdings.ts";
+import type { Holdings } from "../ledger/holdings.ts";
 import { type Counts, payerOfPreamble, type Segment, tokensOf } from "./count-segments.ts";
 import type { Batch, CountPlan, Piece } from "./plan.ts";
 
@@ -36,7 +36,7 @@ function settle({ pieces, bound }: Batch, counted: number, holdings: Holdings): 
  * they summed to still holds: a count of the recorded text is weaker evidence than the request itself.
  */
 export function shareCounts(plan: CountPlan, counts: Counts): Holdings {
-  const holdings = new Holdings(plan.holdings);
+  const holdings = plan.holdings.copy();
   const textTokens = textTokensOf(plan, counts);
   for (const batch of plan.batches) {
     const sizes = batch.pieces.map((piece) => (textTokens.get(piece) as number) + piece.unsentTokens);

@@ -29,20 +29,19 @@ function usesInLabels({ category, group = "", label }: Item): UseKey[] {
   return /mcp_?resource/i.test(group) ? [serverKey(label)] : mentionsIn(`${group} ${label}`);
 }
 
-/** By branch: the uses in its first changes. */
-const folded = new WeakMap<
-  readonly Change[],
-  { count: number; last: Change | undefined; uses: Set<UseKey> }
->();
+/** By a branch's first change: the uses up to `last`. Changes form a tree, so `last` settles all before it. */
+const folded = new WeakMap<Change, { count: number; last: Change | undefined; uses: Set<UseKey> }>();
 
 function usesOnBranch(changes: readonly Change[]): Set<UseKey> {
-  const known = folded.get(changes);
+  const [first] = changes;
+  if (!first) return new Set();
+  const known = folded.get(first);
   const isContinued = known && changes[known.count - 1] === known.last;
   const { count, uses } = isContinued ? known : { count: 0, uses: new Set<UseKey>() };
   for (const change of changes.slice(count)) {
     if (change.type === "item") for (const key of usesInLabels(change.item)) uses.add(key);
   }
-  folded.set(changes, { count: changes.length, last: changes.at(-1), uses });
+  folded.set(first, { count: changes.length, last: changes.at(-1), uses });
   return uses;
 }
 

@@ -32,11 +32,7 @@ function isSameModel(next: string | null, last: string | null): boolean {
 }
 
 /** When the prompt's cache goes cold. Null where the last response said nothing of a cache. */
-export function cacheExpiry(
-  snapshot: Snapshot,
-  responses: readonly Response[],
-  hints: CacheHints,
-): number | null {
+export function cacheExpiry(snapshot: Snapshot, hints: CacheHints): number | null {
   const last = snapshot.steps.at(-1)?.response;
   if (snapshot.isCompacted) return COLD;
   if (last && !isSameModel(snapshot.facts.model, last.model)) return COLD;
@@ -45,7 +41,7 @@ export function cacheExpiry(
   // A later request off the branch, such as one that Pi sends to keep it warm, renews the prefix by reading it.
   const renews = ({ model, usage }: Response) =>
     model === last.model && (usage?.cacheReadTokens ?? 0) >= cachedTokens(last.usage);
-  const latest = responses.findLast((response) => response === last || renews(response)) ?? last;
+  const latest = snapshot.responses.findLast((response) => response === last || renews(response)) ?? last;
   const usedAt = latest.startedAt ?? latest.endedAt;
   return usedAt === null ? null : usedAt + (paidLifetime(snapshot) ?? hints.lifetimeMs ?? SHORT_CACHE_MS);
 }

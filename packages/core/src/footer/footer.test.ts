@@ -18,7 +18,7 @@ import {
 
 function footerOf(session: TranscriptBuilder, options: Partial<FooterOptions> = {}): Footer {
   const source = sourceOfRecords(session.records);
-  return buildFooter(source.state(process.env), source.transcript.ledger.responses, {
+  return buildFooter(source.state(process.env), {
     isWhole: true,
     ...options,
   });

@@ -71,12 +71,7 @@ function timingOf({ startedAt, endedAt, usage }: Response): Footer["lastResponse
   };
 }
 
-/** `responses` are the ledger's. */
-export function buildFooter(
-  state: SessionState,
-  responses: readonly Response[],
-  options: FooterOptions,
-): Footer {
+export function buildFooter(state: SessionState, options: FooterOptions): Footer {
   const { snapshot, limits } = state;
   const { model, thinkingLevel, gitBranch } = snapshot.facts;
   const last = snapshot.steps.at(-1)?.response;
@@ -92,9 +87,9 @@ export function buildFooter(
     thinkingLevel: thinkingLevel && labelOf(thinkingLevel),
     // Claude Code writes HEAD outside a repository.
     gitBranch: gitBranch && gitBranch !== "HEAD" ? labelOf(gitBranch) : null,
-    totals: options.isWhole ? totalsOf(responses) : null,
+    totals: options.isWhole ? totalsOf(snapshot.responses) : null,
     cost: options.cost ?? null,
     lastResponse: last ? timingOf(last) : null,
-    cacheExpiresAt: cacheExpiry(snapshot, responses, options.cache ?? {}),
+    cacheExpiresAt: cacheExpiry(snapshot, options.cache ?? {}),
   };
 }

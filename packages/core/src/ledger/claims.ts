@@ -4,7 +4,7 @@ import type { Family } from "../estimate/families.ts";
 import { CATEGORIES } from "../report/categories.ts";
 import { apportion, sumOf } from "./apportion.ts";
 import type { Usage } from "./events.ts";
-import type { Item } from "./item.ts";
+import type { Item, Response } from "./item.ts";
 
 /** What an item is thought to cost before its step is anchored. */
 export interface Claim {
@@ -81,11 +81,11 @@ function pinToOutput(claims: Claim[], usage: Usage): void {
 }
 
 /** The claims of a step's items, in their order. */
-export function claimsOf(items: readonly Item[], pricing: Pricing): Claim[] {
+export function claimsOf(items: readonly Item[], responses: readonly Response[], pricing: Pricing): Claim[] {
   const claims = items.map((item) => claimOf(item, pricing));
   let reply: Claim[] = [];
   const closeReply = () => {
-    const usage = reply[0]?.item.response?.usage;
+    const usage = responses[reply[0]?.item.response ?? -1]?.usage;
     if (usage?.isOutputExact) pinToOutput(reply, usage);
   };
   let isReplyPaid = true;

@@ -102,11 +102,11 @@ export type LedgerEvent =
   /** A block entered the context. Its body is block `part` of record `record`. */
   | { type: "item"; block: Block; record: number; part: number }
   /** A request was sent with everything so far. The answers, thinking and calls that follow are its reply. */
-  | { type: "response"; model: string | null; startedAt: number | null }
+  | { type: "response"; id: string | null; model: string | null; startedAt: number | null }
   /** The figures for the latest response. A later one replaces an earlier one. */
   | { type: "usage"; usage: Usage; endedAt: number | null }
   /** A request that was paid for and is no part of the conversation, such as one that writes a summary. */
-  | { type: "sideRequest"; model: string | null; usage: Usage; endedAt: number | null }
+  | { type: "sideRequest"; id: string | null; model: string | null; usage: Usage; endedAt: number | null }
   /** A new prompt from the user, at which some models drop their earlier thinking. */
   | { type: "turn" }
   | { type: "removal"; selection: Selection }

@@ -4,9 +4,9 @@ import { apportion, sumOf } from "./apportion.ts";
 import type { Item } from "./item.ts";
 
 export interface Holding {
-  item: Item;
-  tokens: number;
-  evidence: Evidence;
+  readonly item: Item;
+  readonly tokens: number;
+  readonly evidence: Evidence;
 }
 
 export type CategoryTotals = Record<Category, number>;
@@ -21,15 +21,25 @@ const NO_TOKENS = Object.fromEntries(
 export const isConversation = (item: Item) => CATEGORIES[item.category].group === "conversation";
 
 /** The items in context with their tokens, and running totals that always agree with them. */
-export class Holdings {
-  readonly #byItem: Map<Item, Holding>;
-  readonly totals: CategoryTotals;
-  total: number;
+export interface ReadonlyHoldings {
+  readonly totals: Readonly<CategoryTotals>;
+  readonly total: number;
+  get(item: Item): Holding | undefined;
+  filter(matches: (item: Item) => boolean): Holding[];
+  copy(): Holdings;
+}
 
-  constructor(source?: Holdings) {
-    this.#byItem = new Map(source ? source.#byItem : []);
-    this.totals = { ...(source?.totals ?? NO_TOKENS) };
-    this.total = source?.total ?? 0;
+export class Holdings implements ReadonlyHoldings {
+  #byItem = new Map<Item, Holding>();
+  readonly totals = { ...NO_TOKENS };
+  total = 0;
+
+  copy(): Holdings {
+    const copy = new Holdings();
+    copy.#byItem = new Map(this.#byItem);
+    Object.assign(copy.totals, this.totals);
+    copy.total = this.total;
+    return copy;
   }
 
   get(item: Item): Holding | undefined {

@@ -1,6 +1,6 @@
 import { createEstimator, WEIGHTS, type Weights } from "../estimate/estimator.ts";
 import { isWrittenByModel, type LedgerEvent } from "./events.ts";
-import type { Item, Response } from "./item.ts";
+import type { Item } from "./item.ts";
 
 /** Shared, as the session list makes a ledger for every file. */
 const estimateByDefault = createEstimator(WEIGHTS);
@@ -16,7 +16,7 @@ export class ItemList {
     this.#estimateText = weights === WEIGHTS ? estimateByDefault : createEstimator(weights);
   }
 
-  add({ block, record, part }: Extract<LedgerEvent, { type: "item" }>, latest: Response | null): Item {
+  add({ block, record, part }: Extract<LedgerEvent, { type: "item" }>, latest: number | null): Item {
     const { claude, claude47, gpt } = this.#estimateText(block);
     // Every item has every field, in one order: a long transcript has too many for V8 to store them loosely.
     const item: Item = {

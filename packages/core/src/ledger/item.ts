@@ -1,13 +1,21 @@
 import type { Sizes } from "../estimate/estimator.ts";
 import type { Block, Selection, Usage } from "./events.ts";
 
+/** It is replaced when its usage is read, and never changed. */
 export interface Response {
-  model: string | null;
+  /** The provider's id for it, which a copy of the session repeats. Null where the agent records none. */
+  readonly id: string | null;
+  readonly model: string | null;
   /** Null until the provider's figures are read, and for good if the request failed. */
-  usage: Usage | null;
-  startedAt: number | null;
-  endedAt: number | null;
+  readonly usage: Usage | null;
+  readonly startedAt: number | null;
+  readonly endedAt: number | null;
 }
+
+export type ReportedResponse = Response & { readonly usage: Usage };
+
+export const isReported = (response: Response | undefined): response is ReportedResponse =>
+  Boolean(response?.usage);
 
 /** A block as the ledger keeps it: its text's size in each family and where it came from, without the text. */
 export interface Item extends Omit<Block, "text" | "shared" | "input" | "isWholeFile">, Sizes {
@@ -18,8 +26,8 @@ export interface Item extends Omit<Block, "text" | "shared" | "input" | "isWhole
   /** Null where the agent did not record the text. */
   characters: number | null;
 
-  /** The response that wrote it; null for what the model was given. */
-  response: Response | null;
+  /** The index in `responses` of the response that wrote it; null for what the model was given. */
+  response: number | null;
   /** For a tool's output: its call, where that was recorded. */
   call: Item | undefined;
 }
@@ -27,11 +35,15 @@ export interface Item extends Omit<Block, "text" | "shared" | "input" | "isWhole
 /** What happened to the context, in order. */
 export type Change =
   | { type: "item"; item: Item }
-  | { type: "response"; response: Response }
+  | { type: "response"; response: number }
   | { type: "turn" }
   | { type: "removal"; selection: Selection }
   | { type: "compaction"; kept: Selection; at: number | null }
   | { type: "gap" };
+
+/** Whether a change is a request whose size the provider reported. Each of those has a step. */
+export const isStep = (change: Change, responses: readonly Response[]) =>
+  change.type === "response" && isReported(responses[change.response]);
 
 export function selects(selection: Selection): (item: Item) => boolean {
   const keys = new Set(selection.keys);

@@ -2,30 +2,13 @@ import { type Tokenizer, WEIGHTS, type Weights } from "../estimate/estimator.ts"
 import { familyOf } from "../estimate/families.ts";
 import { Branch } from "./branch.ts";
 import type { LedgerEvent, SessionFacts } from "./events.ts";
-import type { Holding, Holdings } from "./holdings.ts";
-import { type Change, type Item, type Response, selects } from "./item.ts";
+import { type Change, type Item, isStep, type Response, selects } from "./item.ts";
 import { ItemList } from "./item-list.ts";
-import { type Compaction, type Step, Tally } from "./tally.ts";
+import { type Snapshot, snapshotOf } from "./snapshot.ts";
+import { Tally } from "./tally.ts";
 import { Texts } from "./texts.ts";
 
-/** The context as the next request would send it. It holds until the ledger is given another event. */
-export interface Snapshot {
-  facts: SessionFacts;
-  holdings: Holdings;
-  /** The active branch, and its reported requests. */
-  changes: readonly Change[];
-  steps: readonly Step[];
-  /** By item id: what each item cost when it was last in context. */
-  costs: readonly (Holding | undefined)[];
-  compactions: number;
-  pastCompactions: readonly Compaction[];
-  /** True from a compaction to the next reported request. */
-  isCompacted: boolean;
-  /** The largest prompt that the last request's model has accepted. */
-  peakTokens: number;
-  removedWithoutRecord: number;
-  unknownRecords: number;
-}
+export type { Snapshot };
 
 const NO_FACTS: SessionFacts = {
   id: null,
@@ -64,9 +47,13 @@ export class Ledger {
   readonly #branch = new Branch();
   readonly #texts = new Texts();
 
-  /** The branch folded up to its last reported request. Null where that must be done again. */
-  #folded: { tally: Tally; changes: number; response: Response | null } | null = null;
-  #latest: Response | null = null;
+  /**
+   * The start of the branch, folded. It stops before the latest response, whose usage may yet be replaced.
+   * Null where it must be folded again.
+   */
+  #folded: { tally: Tally; changes: number } | null = null;
+  /** The index of the latest response in the conversation. */
+  #latest: number | null = null;
   #openingItems: number | null = null;
   /** The model of the latest reported request. */
   #reportedModel: string | null | undefined;
@@ -83,11 +70,11 @@ export class Ledger {
 
   /** Whether counts would be better with `setTokenizer`. */
   get wantsTokenizer(): boolean {
-    return this.#hasGpt && this.#texts.tokenizer === null;
+    return this.#hasGpt && !this.#texts.hasTokenizer;
   }
 
   setTokenizer(tokenizer: Tokenizer): void {
-    this.#texts.tokenizer = tokenizer;
+    this.#texts.setTokenizer(tokenizer);
     this.#folded = null;
   }
 
@@ -106,21 +93,17 @@ export class Ledger {
         break;
       }
       case "response": {
-        const response = { model: event.model, usage: null, startedAt: event.startedAt, endedAt: null };
-        this.responses.push(response);
-        this.#latest = response;
-        this.#branch.append({ type: "response", response }, record);
+        const { id, model, startedAt } = event;
+        this.#latest = this.responses.push({ id, model, usage: null, startedAt, endedAt: null }) - 1;
+        this.#branch.append({ type: "response", response: this.#latest }, record);
         this.#openingItems ??= this.items.length;
         break;
       }
-      case "sideRequest":
-        this.responses.push({
-          model: event.model,
-          usage: event.usage,
-          startedAt: null,
-          endedAt: event.endedAt,
-        });
+      case "sideRequest": {
+        const { id, model, usage, endedAt } = event;
+        this.responses.push({ id, model, usage, startedAt: null, endedAt });
         break;
+      }
       case "usage":
         this.#report(event);
         break;
@@ -149,83 +132,54 @@ export class Ledger {
 
   snapshot(): Snapshot {
     const { changes } = this.#branch;
-    const folded = this.#fold();
-    const tally = folded.tally.fork();
+    const { tally, next } = this.#tallyToLastStep();
     tally.expectModel(this.facts.model);
-    for (const change of changes.slice(folded.changes)) tally.apply(change);
+    for (const change of changes.slice(next)) tally.apply(change);
 
     // A prompt comes next. Only here is that foreseen, as an agent's own count keeps the last turn's thinking.
     if (tally.isCompacted && !this.facts.isWorking) tally.apply({ type: "turn" });
     tally.forecast();
-    return this.#snapshotOf(tally, changes);
-  }
-
-  /** The context as request number `request` of the active branch sent it, counting from 1. */
-  snapshotAt(request: number): Snapshot | null {
-    const { changes } = this.#branch;
-    const tally = this.#createTally();
-    const last = changes.findIndex((change) => {
-      tally.apply(change);
-      return tally.steps.length === request;
-    });
-    const model = tally.steps.at(-1)?.response.model;
-    if (last === -1 || model === undefined) return null;
-    const snapshot = this.#snapshotOf(tally, changes.slice(0, last + 1));
-    return { ...snapshot, facts: { ...snapshot.facts, model } };
-  }
-
-  #createTally(): Tally {
-    return new Tally({ weights: this.#weights, countText: (item) => this.#texts.tokensOf(item) });
-  }
-
-  #snapshotOf(tally: Tally, changes: readonly Change[]): Snapshot {
-    const { holdings, steps, costs, pastCompactions, isCompacted, peakTokens, removedWithoutRecord } = tally;
-    return {
+    const history = {
       facts: { ...this.facts },
-      holdings,
-      changes,
-      steps,
-      costs,
-      compactions: pastCompactions.length,
-      pastCompactions,
-      isCompacted,
-      peakTokens,
-      removedWithoutRecord,
+      items: this.items.slice(),
+      responses: this.responses.slice(),
+      changes: changes.slice(),
       unknownRecords: this.#unknownRecords,
     };
+    const { counts } = this.#texts;
+    return snapshotOf(history, tally, {
+      weights: this.#weights,
+      countText: (item) => counts.get(item) ?? null,
+    });
   }
 
-  #fold() {
+  /** Returns a tally of the caller's own, and the index of the first change that it has not been given. */
+  #tallyToLastStep(): { tally: Tally; next: number } {
     const { changes } = this.#branch;
-    this.#folded ??= {
-      tally: this.#createTally(),
-      changes: 0,
-      response: null,
-    };
+    const next = changes.findLastIndex((change) => isStep(change, this.responses)) + 1;
+    const isSettled = (change: Change) =>
+      isStep(change, this.responses) && change.type === "response" && change.response !== this.#latest;
+    const settled = changes.findLastIndex(isSettled) + 1;
+    const counting = { weights: this.#weights, countText: (item: Item) => this.#texts.tokensOf(item) };
+    this.#folded ??= { tally: new Tally(counting, this.responses), changes: 0 };
     const folded = this.#folded;
-    const last = changes.findLastIndex((change) => change.type === "response" && change.response.usage);
-    for (; folded.changes <= last; folded.changes++) {
-      const change = changes[folded.changes] as Change;
-      folded.tally.apply(change);
-      if (change.type === "response") folded.response = change.response;
-    }
-    return folded;
+    for (; folded.changes < settled; folded.changes++) folded.tally.apply(changes[folded.changes] as Change);
+    const tally = folded.tally.fork();
+    for (const change of changes.slice(folded.changes, next)) tally.apply(change);
+    return { tally, next };
   }
 
   #report({ usage, endedAt }: Extract<LedgerEvent, { type: "usage" }>): void {
-    const response = this.#latest;
-    if (!response) return;
-    if (response === this.#folded?.response && response.usage?.inputTokens !== usage.inputTokens) {
-      this.#folded = null;
-    }
+    const response = this.#latest === null ? undefined : this.responses[this.#latest];
+    if (this.#latest === null || !response) return;
     if (response.usage === null) {
       this.reportedRequests++;
       this.connectedRequests++;
     }
-    if (this.#outdatesCompaction(response.model, usage.inputTokens)) this.facts.autoCompactedAt = null;
-    response.usage = usage;
-    response.endedAt = endedAt;
-    if (response.model !== this.#reportedModel) this.#noteModel(response.model);
+    const { id, model, startedAt } = response;
+    if (this.#outdatesCompaction(model, usage.inputTokens)) this.facts.autoCompactedAt = null;
+    this.responses[this.#latest] = { id, model, usage, startedAt, endedAt };
+    if (model !== this.#reportedModel) this.#noteModel(model);
   }
 
   /** Where the agent last compacted says nothing of another model, or of a window that has since grown. */
@@ -243,7 +197,7 @@ export class Ledger {
     const isSameFamily = !isFirst && named === familyOf(this.#reportedModel ?? null);
 
     if (!isSameFamily)
-      this.#isGpt = named === "gpt" || (isFirst && this.#texts.areNeededBy(() => this.#fold()));
+      this.#isGpt = named === "gpt" || (isFirst && this.#texts.areNeededBy(() => this.#tallyToLastStep()));
     this.#hasGpt ||= this.#isGpt;
     this.#reportedModel = model;
   }

@@ -12,14 +12,14 @@ import {
 import { sumOf } from "./apportion.ts";
 import { calibrationFor, checkFamily, learnDropping, learnScale, scaleOf, sizeIn } from "./calibration.ts";
 import { type Claim, claimsOf } from "./claims.ts";
-import type { Selection, Usage } from "./events.ts";
+import type { Selection } from "./events.ts";
 import { type CategoryTotals, type Holding, Holdings } from "./holdings.ts";
-import { type Change, type Item, type Response, selects } from "./item.ts";
+import { type Change, type Item, isReported, type ReportedResponse, type Response, selects } from "./item.ts";
 
 /** One reported request: the context as it was sent. */
 export interface Step {
-  response: Response & { usage: Usage };
-  totals: CategoryTotals;
+  readonly response: ReportedResponse;
+  readonly totals: Readonly<CategoryTotals>;
 }
 
 /** A compaction on the active branch, with the context as it was just before. */
@@ -28,7 +28,7 @@ export interface Compaction {
   /** How many requests came before it. */
   requests: number;
   totals: CategoryTotals;
-  holdings: Holding[];
+  holdings: readonly Holding[];
   /** Those of the holdings' items that were still in context afterwards. */
   kept: ReadonlySet<Item>;
   /** The items from this id on were written by it or after it. */
@@ -46,7 +46,6 @@ const isThinkingBefore = (item: Item, id: number) => item.category === "thinking
 /** Folds a branch's changes into what is in context, anchoring each step to its reported growth. */
 export class Tally {
   holdings = new Holdings();
-  /** A fork is never given a reported request, so it shares these. */
   steps: Step[] = [];
   /** By item id: what each item cost when it was last in context. */
   costs: Holding[] = [];
@@ -64,7 +63,10 @@ export class Tally {
   private breaks: Breaks = { ...NO_BREAKS, isOpening: true };
   private calibration = calibrationFor(null);
 
-  constructor(private readonly counting: Counting) {}
+  constructor(
+    private readonly counting: Counting,
+    private readonly responses: readonly Response[],
+  ) {}
 
   /** True from a compaction to the next reported request. */
   get isCompacted(): boolean {
@@ -76,10 +78,12 @@ export class Tally {
       case "item":
         this.add(change.item);
         break;
-      case "response":
-        if (change.response.usage) this.request(change.response as Step["response"]);
-        else this.expectModel(change.response.model);
+      case "response": {
+        const response = this.responses[change.response];
+        if (isReported(response)) this.request(response);
+        else this.expectModel(response?.model ?? null);
         break;
+      }
       case "turn":
         this.turnBefore = this.lastItemId + 1;
         break;
@@ -96,8 +100,12 @@ export class Tally {
 
   /** A copy that the changes since the last request can be tried on. */
   fork(): Tally {
-    const holdings = new Holdings(this.holdings);
-    return Object.assign(new Tally(this.counting), this, { holdings, fresh: [...this.fresh] });
+    return Object.assign(new Tally(this.counting, this.responses), this, {
+      holdings: this.holdings.copy(),
+      steps: this.steps.slice(),
+      costs: this.costs.slice(),
+      fresh: this.fresh.slice(),
+    });
   }
 
   /** Says which tokenizer to estimate for, until a request is reported. */
@@ -145,7 +153,7 @@ export class Tally {
     this.removedWithoutRecord = 0;
   }
 
-  private request(response: Step["response"]): void {
+  private request(response: ReportedResponse): void {
     const { inputTokens } = response.usage;
     if (this.returning.size > 0) this.remove((item) => this.returning.has(item));
     this.returning = new Set();
@@ -193,7 +201,7 @@ export class Tally {
 
   private claimFresh(): Claim[] {
     const { family, isKnown } = this.calibration;
-    return claimsOf(this.fresh.splice(0), {
+    return claimsOf(this.fresh.splice(0), this.responses, {
       family,
       weights: this.counting.weights,
       scale: scaleOf(this.calibration),

@@ -17,12 +17,26 @@ function countSampled(text: string, tokenizer: Tokenizer): number {
  * away by the time it is read to its end, and is then never tokenized.
  */
 export class Texts {
-  tokenizer: Tokenizer | null = null;
+  #tokenizer: Tokenizer | null = null;
   #asked = 0;
   /** A list's entries come one after another, so their heading is counted once. */
   #heading = { text: "", tokens: 0 };
   readonly #uncounted = new Map<Item, Text>();
-  readonly #counted = new Map<Item, number>();
+  /** It only grows. Anything else replaces it, as older snapshots still read it. */
+  #counted = new Map<Item, number>();
+
+  get hasTokenizer(): boolean {
+    return this.#tokenizer !== null;
+  }
+
+  get counts(): ReadonlyMap<Item, number> {
+    return this.#counted;
+  }
+
+  setTokenizer(tokenizer: Tokenizer): void {
+    this.#tokenizer = tokenizer;
+    this.#counted = new Map(this.#counted);
+  }
 
   keep(item: Item, { text, shared }: Text): void {
     if (text !== null) this.#uncounted.set(item, shared ? { text, shared } : { text });
@@ -30,18 +44,18 @@ export class Texts {
 
   /** Returns whether any count was forgotten. */
   forget(matches: (item: Item) => boolean): boolean {
-    const counted = this.#counted.size;
-    for (const items of [this.#uncounted, this.#counted]) {
-      for (const item of items.keys()) if (matches(item)) items.delete(item);
-    }
-    return this.#counted.size < counted;
+    for (const item of this.#uncounted.keys()) if (matches(item)) this.#uncounted.delete(item);
+    const kept = [...this.#counted].filter(([item]) => !matches(item));
+    if (kept.length === this.#counted.size) return false;
+    this.#counted = new Map(kept);
+    return true;
   }
 
   tokensOf(item: Item): number | null {
     this.#asked++;
     const text = this.#uncounted.get(item);
-    if (text && this.tokenizer) {
-      this.#counted.set(item, this.#count(text, this.tokenizer));
+    if (text && this.#tokenizer) {
+      this.#counted.set(item, this.#count(text, this.#tokenizer));
       this.#uncounted.delete(item);
     }
     return this.#counted.get(item) ?? null;
@@ -66,7 +80,7 @@ export class Texts {
   countAhead(characters: number): boolean {
     let left = characters;
     for (const item of this.#uncounted.keys()) {
-      if (left <= 0) return this.tokenizer !== null;
+      if (left <= 0) return this.#tokenizer !== null;
       this.tokensOf(item);
       left -= item.characters ?? 0;
     }

@@ -1,6 +1,6 @@
 import type { Evidence, Row } from "@brimful/protocol";
 import { sumOf } from "../ledger/apportion.ts";
-import type { Holding, Holdings } from "../ledger/holdings.ts";
+import type { Holding, ReadonlyHoldings } from "../ledger/holdings.ts";
 import { CATEGORIES, type Category, GROUP_LABELS, type Group } from "./categories.ts";
 
 const WEAKEST_FIRST: readonly Evidence[] = ["estimated", "derived", "measured"];
@@ -47,7 +47,7 @@ function categoryChildren(id: string, holdings: readonly Holding[]): Row[] {
 }
 
 /** The three groups, down to single items. Rows of 0 tokens are left out below them. */
-export function buildGroups(holdings: Holdings): Row[] {
+export function buildGroups(holdings: ReadonlyHoldings): Row[] {
   const byCategory = bucket(
     holdings.filter(() => true).filter((holding) => holding.tokens > 0),
     ({ item }) => item.category,

@@ -1,5 +1,6 @@
 import type { CacheBreak, ContextBreakdown } from "@brimful/protocol";
 import { sumOf } from "../ledger/apportion.ts";
+import { isStep } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
 import type { Step } from "../ledger/tally.ts";
 import { freeTokens } from "../report/fullness.ts";
@@ -11,7 +12,7 @@ import { type Forecast, forecastOf } from "./forecast.ts";
 
 /** One request, as it was sent. */
 export interface TimelinePoint {
-  /** Counting from 1, as `Ledger.snapshotAt` does. */
+  /** Counting from 1, as `Snapshot.at` does. */
   request: number;
   /** How many prompts the user had sent. */
   turn: number;
@@ -52,7 +53,13 @@ export interface TimelineStep extends Pick<TimelinePoint, "request" | "turn" | "
   to: number;
 }
 
-export function timelineSteps({ changes, steps, costs, pastCompactions }: Snapshot): TimelineStep[] {
+export function timelineSteps({
+  changes,
+  responses,
+  steps,
+  costs,
+  pastCompactions,
+}: Snapshot): TimelineStep[] {
   const compactedAfter = new Set(pastCompactions.map(({ requests }) => requests));
   const found: TimelineStep[] = [];
   let from = 0;
@@ -65,7 +72,7 @@ export function timelineSteps({ changes, steps, costs, pastCompactions }: Snapsh
       return;
     }
     const step = steps[found.length];
-    if (change.type === "response" && change.response === step?.response) {
+    if (step && isStep(change, responses)) {
       const { model, usage } = step.response;
       const before = compactedAfter.has(found.length) ? undefined : found.at(-1)?.step.response;
       const growth = before && before.model === model ? usage.inputTokens - before.usage.inputTokens : null;

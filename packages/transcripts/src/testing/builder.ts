@@ -18,11 +18,11 @@ export interface Reply {
   /** The whole prompt, as the provider reports it. */
   input: number;
   /** Left out, the count is a placeholder where the format has those, and else 0. */
-  output?: number;
-  thinkingTokens?: number;
+  output?: number | undefined;
+  thinkingTokens?: number | undefined;
   /** How much of the prompt was read from the cache. */
   cached?: number;
-  thinking?: string;
+  thinking?: string | undefined;
   text?: string;
   calls?: Call[];
   model?: string;

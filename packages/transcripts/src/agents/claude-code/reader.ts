@@ -153,7 +153,12 @@ class ClaudeReader {
     if (record.effort) emitFacts(this.emit, { thinkingLevel: stringOf(record.effort) });
     this.#shapes.respond(record.requestRef);
     this.#response = { id, usage: null };
-    this.emit({ type: "response", model: this.#model, startedAt: timeOf(this.#lastTime) });
+    this.emit({
+      type: "response",
+      id: stringOf(objectOf(record.message).id),
+      model: this.#model,
+      startedAt: timeOf(this.#lastTime),
+    });
   }
 
   #readUsage(record: JsonObject): void {

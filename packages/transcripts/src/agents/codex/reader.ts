@@ -145,7 +145,7 @@ class CodexReader {
 
   #startResponse(): void {
     this.#response = { hasUsage: false, isFollowed: false };
-    this.emit({ type: "response", model: this.#model, startedAt: timeOf(this.#lastInputTime) });
+    this.emit({ type: "response", id: null, model: this.#model, startedAt: timeOf(this.#lastInputTime) });
   }
 
   #readItem(record: JsonObject, index: number): void {

@@ -48,7 +48,7 @@ export function createReader(emit: Emit): Reader {
     const model = stringOf(message.model);
     const usage = usageOf(message);
     currentModel = model;
-    emit({ type: "response", model, startedAt: timeOf(message.timestamp) });
+    emit({ type: "response", id: stringOf(message.responseId), model, startedAt: timeOf(message.timestamp) });
     if (usage.inputTokens > 0) emit({ type: "usage", usage, endedAt: timeOf(time) });
     emitFacts(emit, {
       model,
@@ -62,7 +62,14 @@ export function createReader(emit: Emit): Reader {
     const holder = entry.type === "message" ? objectOf(entry.message) : entry;
     if (holder.role === "assistant" || holder.usage === undefined) return;
     const [model, usage] = [stringOf(holder.model) ?? currentModel, usageOf(holder)];
-    if (usage.inputTokens > 0) emit({ type: "sideRequest", model, usage, endedAt: timeOf(entry.timestamp) });
+    if (usage.inputTokens > 0)
+      emit({
+        type: "sideRequest",
+        id: stringOf(holder.responseId),
+        model,
+        usage,
+        endedAt: timeOf(entry.timestamp),
+      });
   }
 
   function readSettings(entry: JsonObject): void {

@@ -1,0 +1,63 @@
+import type { SessionFacts } from "./events.ts";
+import type { Holding, ReadonlyHoldings } from "./holdings.ts";
+import type { Change, Item, Response } from "./item.ts";
+import { type Compaction, type Counting, type Step, Tally } from "./tally.ts";
+
+/** What a ledger has read so far. */
+export interface History {
+  readonly facts: Readonly<SessionFacts>;
+  /** By id, on every branch. */
+  readonly items: readonly Item[];
+  /** Everything that was paid for: on every branch, and on the side. */
+  readonly responses: readonly Response[];
+  /** The active branch. */
+  readonly changes: readonly Change[];
+  readonly unknownRecords: number;
+}
+
+/** The context as the next request would send it. It never changes, whatever the ledger reads later. */
+export interface Snapshot extends History {
+  readonly holdings: ReadonlyHoldings;
+  /** The reported requests of the active branch. */
+  readonly steps: readonly Step[];
+  /** By item id: what each item cost when it was last in context. */
+  readonly costs: readonly (Holding | undefined)[];
+  readonly compactions: number;
+  readonly pastCompactions: readonly Compaction[];
+  /** True from a compaction to the next reported request. */
+  readonly isCompacted: boolean;
+  /** The largest prompt that the last request's model has accepted. */
+  readonly peakTokens: number;
+  readonly removedWithoutRecord: number;
+  /** The context as request number `request` of the active branch sent it, counting from 1. */
+  readonly at: (request: number) => Snapshot | null;
+}
+
+/** The snapshot keeps all three arguments, so none of them may change afterwards. */
+export function snapshotOf(history: History, tally: Tally, counting: Counting): Snapshot {
+  const { holdings, steps, costs, pastCompactions, isCompacted, peakTokens, removedWithoutRecord } = tally;
+  return {
+    ...history,
+    holdings,
+    steps,
+    costs,
+    compactions: pastCompactions.length,
+    pastCompactions,
+    isCompacted,
+    peakTokens,
+    removedWithoutRecord,
+    at: (request) => snapshotAt(request, history, counting),
+  };
+}
+
+function snapshotAt(request: number, history: History, counting: Counting): Snapshot | null {
+  const tally = new Tally(counting, history.responses);
+  const last = history.changes.findIndex((change) => {
+    tally.apply(change);
+    return tally.steps.length === request;
+  });
+  const model = tally.steps.at(-1)?.response.model;
+  if (last === -1 || model === undefined) return null;
+  const changes = history.changes.slice(0, last + 1);
+  return snapshotOf({ ...history, changes, facts: { ...history.facts, model } }, tally, counting);
+}
