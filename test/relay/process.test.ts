@@ -118,6 +118,42 @@ test("an agent that outstays its input and ignores SIGTERM is killed", async () 
   expect(isRunning(pid)).toBe(false);
 });
 
+test.each([
+  ["has closed its input", 3_000_000],
+  ["cannot even finish writing", MESSAGE_LIMIT * 2],
+])("an agent that reads nothing is stopped when its client %s", async (_, bytes) => {
+  const relay = relayScript(STAY);
+  relay.stdin.on("error", () => {}).end(Buffer.alloc(bytes, "{}\n"));
+  expect(await text(relay.stderr)).toBe("brimful: The agent was stopped: it no longer reads its input.\n");
+  expect(await relay.status).toBe(143);
+});
+
+test("an agent that pauses while its client is connected loses nothing", async () => {
+  const relay = relayScript(`setTimeout(() => { console.error("awake"); ${ECHO} }, 4500)`);
+  const sent = Buffer.alloc(3_000_000, `${"x".repeat(99)}\n`);
+  relay.stdin.write(sent);
+  await once(relay.stderr, "data");
+  relay.stdin.end();
+  expect((await buffer(relay.stdout)).equals(sent)).toBe(true);
+  expect(await relay.status).toBe(0);
+});
+
+test("stderr that nobody reads is dropped past a limit, and the drop is noted", async () => {
+  const relay = relayScript(`
+    process.stderr.write("x".repeat(50_000_000), () => console.log(1));
+    process.stdin.resume();`);
+  await firstNumber(relay);
+  relay.stdin.end();
+  const stderr = await text(relay.stderr);
+  expect(stderr.length).toBeLessThan(10_000_000);
+  expect(stderr).toContain("brimful: Some of the agent's stderr was dropped");
+});
+
+test("stderr that nobody reads does not keep the relay alive", async () => {
+  const relay = relayScript('process.stderr.write("x".repeat(2_000_000), () => process.exit(4))');
+  expect(await relay.status).toBe(4);
+});
+
 test("when the client stops reading, the agent gets to finish", async () => {
   const relay = relayScript(`
     setInterval(() => console.log("1".repeat(100_000)), 5);

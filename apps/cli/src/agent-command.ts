@@ -6,6 +6,9 @@ const FORWARDED_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 const LAST_WORDS_MS = 1000;
 
+/** A client that never reads stderr must neither stall the agent nor fill the memory. */
+const UNREAD_STDERR_LIMIT = 8 * 1024 * 1024;
+
 const flushed = (stream: NodeJS.WriteStream) => new Promise((resolve) => stream.write("", resolve));
 
 async function relayOnStdio(command: string[]): Promise<AgentExit> {
@@ -19,12 +22,17 @@ async function relayOnStdio(command: string[]): Promise<AgentExit> {
     problems.add(problem);
   };
   const { child, exited } = relayAgent({ command, env, input, output, onProblem });
-  child.stderr.on("data", (chunk: Buffer) => stderr.write(chunk));
+  child.stderr.on("data", (chunk: Buffer) => {
+    if (stderr.writableLength < UNREAD_STDERR_LIMIT) stderr.write(chunk);
+    else onProblem("Some of the agent's stderr was dropped: it is not being read.");
+  });
 
   const signalled = new Promise<void>((resolve) => {
     for (const signal of FORWARDED_SIGNALS) process.on(signal, () => resolve(child.stop(signal)));
   });
-  const delivered = exited.then(() => Promise.all([flushed(output), flushed(stderr)]));
+  const delivered = exited
+    .then(() => flushed(output))
+    .then(() => Promise.race([flushed(stderr), sleep(LAST_WORDS_MS)]));
   // A client that has stopped reading must not keep a relay alive that was told to stop.
   const abandoned = signalled.then(() => child.exited).then(() => sleep(LAST_WORDS_MS));
   await Promise.race([delivered, abandoned]);

@@ -1,4 +1,4 @@
-import type { Readable, Writable } from "node:stream";
+import type { Writable } from "node:stream";
 import { LineSplitter, type Piece } from "./line-splitter.ts";
 
 function drained(sink: Writable): Promise<void> {
@@ -11,18 +11,9 @@ function drained(sink: Writable): Promise<void> {
   });
 }
 
-/** A stream that fails has ended, as far as a relay can tell. */
-async function* chunksOf(source: Readable): AsyncGenerator<Buffer> {
-  try {
-    yield* source;
-  } catch {
-    return;
-  }
-}
-
 /** Hands over each line in order, and stops reading while `sink`, where the lines end up, is full. */
 export async function pump(
-  source: Readable,
+  source: AsyncIterable<Buffer>,
   take: (piece: Piece) => Promise<void> | void,
   sink: Writable,
 ): Promise<void> {
@@ -32,7 +23,7 @@ export async function pump(
   sink.once("error", () => {
     failed = true;
   });
-  for await (const chunk of chunksOf(source)) {
+  for await (const chunk of source) {
     for (const piece of splitter.push(chunk)) await take(piece);
     if (sink.writableNeedDrain && !failed) await drained(sink);
   }

@@ -1,6 +1,8 @@
 import type { Readable, Writable } from "node:stream";
 import { type AgentChild, type AgentCommand, type AgentExit, startAgent } from "./agent-child.ts";
+import { agentInput } from "./agent-input.ts";
 import { pump } from "./pump.ts";
+import { ReadAhead } from "./read-ahead.ts";
 import { Relay, type RelayOptions } from "./relay.ts";
 
 export interface RelayAgentOptions extends AgentCommand, Pick<RelayOptions, "onChange" | "onProblem"> {
@@ -26,18 +28,28 @@ export function relayAgent(options: RelayAgentOptions): RelayedAgent {
     isClientGone = true;
     child.finish();
   });
+  const fromClient = new ReadAhead(input);
+  const toAgent = agentInput({
+    stdin: child.stdin,
+    fromClient,
+    isHeldUp: () => output.writableNeedDrain && !isClientGone,
+    onStuck() {
+      options.onProblem?.("The agent was stopped: it no longer reads its input.");
+      child.stop();
+    },
+  });
   const relay = new Relay({
     ...options,
     toClient: (line) => void (isClientGone || output.write(line)),
-    toAgent: (line) => void (child.stdin.writable && child.stdin.write(line)),
+    toAgent: (line) => void (toAgent.writable && toAgent.write(line)),
   });
   void pump(
-    input,
+    fromClient,
     (piece) => ("line" in piece ? relay.fromClient(piece.line) : relay.refuse("client", piece.head)),
-    child.stdin,
-  ).then(child.finish);
+    toAgent,
+  ).then(() => toAgent.end(child.finish));
   const relayed = pump(
-    child.stdout,
+    new ReadAhead(child.stdout),
     (piece) => ("line" in piece ? relay.fromAgent(piece.line) : relay.refuse("agent", piece.head)),
     output,
   );
