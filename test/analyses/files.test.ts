@@ -76,7 +76,6 @@ describe("a shell command", () => {
     ["generate | tee a.ts", true],
     ["cp b.ts a.ts", true],
     ["rm -f a.ts", true],
-    ["apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: a.ts\n*** End Patch\nEOF", true],
     ["cp a.ts b.ts", false],
     ["sed 's/a/b/' a.ts > b.ts", false],
     ["cd src && rm a.ts", false],
@@ -108,6 +107,8 @@ describe("a shell command", () => {
 });
 
 describe("Codex", () => {
+  const PATCH = "*** Begin Patch\n*** Update File: a.ts\n*** End Patch";
+
   test("reads from the call's own folder, without the header", () => {
     const work = codex().call(
       "exec_command",
@@ -142,6 +143,14 @@ describe("Codex", () => {
     expect(filesOf(script(`const patch = ${patch};\nawait tools.apply_patch(patch);`, "{}"))).toMatchObject([
       { isStale: true },
     ]);
+  });
+
+  test.each([
+    ["its tool", "apply_patch", { input: PATCH }],
+    ["the shell", "exec_command", { cmd: `apply_patch <<'EOF'\n${PATCH}\nEOF` }],
+  ])("a patch through %s makes a read stale", (_, tool, input) => {
+    const work = codex().call("exec_command", { cmd: "cat a.ts" }, wrapped(lines(1, 9)));
+    expect(filesOf(work.call(tool, input))).toMatchObject([{ name: "a.ts", isStale: true }]);
   });
 
   test("the lines after a cut have no known place, so reading them again is no copy", () => {
@@ -233,6 +242,19 @@ describe("copies and staleness", () => {
   test("Pi's note of more lines is not one of them", () => {
     const output = `${lines(11, 20)}\n\n[80 more lines in file. Use offset=21 to continue.]`;
     expect(held(pi().call("read", { path: "a.ts", offset: 11, limit: 10 }, output))).toEqual(["a.ts 11..20"]);
+  });
+
+  test("the end of a long output, which is all that Pi keeps, has no known place", () => {
+    const output = `${lines(91, 100)}\n\n[Showing lines 91-100 of 100. Full output: /tmp/pi-bash-1.log]`;
+    expect(filesOf(pi().call("bash", { command: "cat a.ts" }, output))).toMatchObject([
+      { reads: [{ lines: [] }] },
+    ]);
+  });
+
+  test("one agent's mark of a cut is ordinary text to another", () => {
+    const output = `${lines(1, 4)}\n... [20 lines truncated] ...\n${lines(6, 9)}`;
+    expect(held(claude().call("Bash", { command: "cat a.ts" }, output))).toEqual(["a.ts 1..4"]);
+    expect(held(pi().call("bash", { command: "cat a.ts" }, output))).toEqual(["a.ts 1..9"]);
   });
 
   test("a compaction drops the reads, and what it attaches again is held", () => {

@@ -1,9 +1,11 @@
+export type * from "./agent/dialect.ts";
 export * from "./agent/profile.ts";
 export * from "./estimate/estimator.ts";
 export * from "./estimate/families.ts";
 export * from "./estimate/features.ts";
 export * from "./estimate/media.ts";
 export * from "./ledger/apportion.ts";
+export type * from "./ledger/block-kind.ts";
 export * from "./ledger/events.ts";
 export * from "./ledger/holdings.ts";
 export * from "./ledger/item.ts";

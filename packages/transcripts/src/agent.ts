@@ -1,4 +1,5 @@
 import type { AgentProfile, Block, LedgerEvent, LimitHints, SessionFacts } from "@brimful/core";
+import type { ToolKinds } from "./blocks/tool-kinds.ts";
 import type { JsonObject } from "./json.ts";
 
 export type Emit = (event: LedgerEvent) => void;
@@ -17,6 +18,7 @@ export interface HistoryBase {
 
 /** Everything that Brimful knows about one agent. */
 export interface Agent extends AgentProfile {
+  tools: ToolKinds;
   /** The folders that the agent keeps its transcripts under. */
   folders(env: Environment): string[];
   /** How many folders deep below those a transcript may lie. */

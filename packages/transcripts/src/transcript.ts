@@ -74,7 +74,7 @@ export class Transcript {
   state(fallbackId: string, env: Environment, known: KnownLimits = {}): SessionState {
     if (this.format === null) throw new TranscriptError(`${fallbackId} is not a transcript.`);
     const read = this.ledger.snapshot();
-    const isCommand = (item: Item) => item.group === "Commands" && !item.label.startsWith("Caveat");
+    const isCommand = (item: Item) => item.kind === "userCommand";
     const title = this.title ?? read.items.find(isCommand)?.label ?? null;
     const snapshot = { ...read, facts: { ...read.facts, title } };
     const hints = limitHintsOf(this.format, snapshot.facts, env);

@@ -39,8 +39,9 @@ async function readUses(path: string): Promise<ReadonlySet<UseKey> | null> {
   try {
     await file.update();
     const snapshot = file.transcript.ledger.snapshot();
-    if (snapshot.steps.length < LEAST_REQUESTS) return null;
-    return usesOf({ snapshot, blocksOf: (items) => file.blocksOf(items) });
+    const agent = file.transcript.format;
+    if (!agent || snapshot.steps.length < LEAST_REQUESTS) return null;
+    return usesOf({ agent, snapshot, blocksOf: (items) => file.blocksOf(items) });
   } catch (error) {
     if (error instanceof TranscriptError) return null;
     throw error;

@@ -33,7 +33,7 @@ export function placesOf({ changes }: Snapshot): Place[] {
     if (call) {
       call.output = item;
       calls.delete(item.call);
-    } else if (isConversation(item) || (item.category === "skills" && item.group !== undefined)) {
+    } else if (isConversation(item) || item.kind === "skillUse") {
       const place = { item };
       places.push(place);
       if (item.category === "toolCalls") calls.set(item, place);

@@ -1,4 +1,5 @@
 import type { AgentName, FindingKind } from "@brimful/protocol";
+import type { Dialect } from "./dialect.ts";
 
 /** What a user of one agent can do about each kind of finding. */
 export type Remedies = Readonly<Record<FindingKind, string>>;
@@ -10,7 +11,19 @@ export interface AgentProfile {
   label: string;
   /** Null where nothing is known of the agent's commands and settings. */
   remedies: Remedies | null;
+  dialect: Dialect;
 }
 
 /** Any agent that is known only by its ACP messages, because no transcript of it can be read. */
-export const ACP_AGENT: AgentProfile = { id: "acp", label: "ACP agent", remedies: null };
+export const ACP_AGENT: AgentProfile = {
+  id: "acp",
+  label: "ACP agent",
+  remedies: null,
+  dialect: {
+    operationsOf: () => [],
+    outputOf: (text) => ({ text, lacksStart: false }),
+    cutMark: null,
+    shellKeepsFolder: false,
+    serversIn: () => [],
+  },
+};

@@ -80,9 +80,10 @@ function copiedOriginals(held: readonly Holding[], written: readonly Holding[]):
 }
 
 /** Not the summary, a kept message's copy, or the conversation going on. */
-function isReattached({ category, group, isCopy, afterCompaction }: Item): boolean {
+function isReattached({ category, kind, isCopy, afterCompaction }: Item): boolean {
   if (CATEGORIES[category].group !== "conversation") return true;
-  return category === "injected" && group !== "Commands" && (!isCopy || afterCompaction === "returns");
+  const isCommand = kind === "userCommand" || kind === "commandNote";
+  return category === "injected" && !isCommand && (!isCopy || afterCompaction === "returns");
 }
 
 function sizeOf(totals: CategoryTotals) {

@@ -4,14 +4,19 @@ export interface ReadAction {
   type: "read";
   path: string;
   ranges: readonly LineRange[];
-  /** Whether each line is printed after its number. */
-  isNumbered: boolean;
+  /** Matches the number that each line is printed after, if there is one. */
+  lineNumber: RegExp | null;
+}
+
+export interface WriteAction {
+  type: "write";
+  path: string;
 }
 
 /** What a call does, in order, as far as its arguments show. Paths are resolved. */
 export type Action =
   | ReadAction
-  | { type: "write"; path: string }
+  | WriteAction
   /** A line that is known in advance, which tells one command's output from the next's. */
   | { type: "echo"; line: string }
   /** Output that is no file's lines. */
@@ -21,9 +26,3 @@ export const PRINT: Action = { type: "print" };
 
 export const writesTo = (paths: readonly (string | null)[]): Action[] =>
   paths.flatMap((path) => (path === null ? [] : { type: "write", path }));
-
-/** The files that one of Codex's patches names. */
-export function patchedPaths(patch: string): string[] {
-  const headers = patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm);
-  return Array.from(headers, ([, path = ""]) => path.trim());
-}

@@ -7,7 +7,7 @@ import { type Read, tracesOf } from "./traces.ts";
 
 export interface FileRead {
   item: number;
-  /** The tool that read it, or `Attached files`. */
+  /** The tool that read it, or the row that an attached file is listed under. */
   tool: string;
   tokens: number;
   /** The lines that are known to be held. Negative ones are counted from the end. Empty for an image. */

@@ -9,43 +9,15 @@ export interface Printed {
   isExact: boolean;
 }
 
-/** What Codex writes above a command's output. */
-const HEADER = /^(?:Command: |Chunk ID: |Exit code: |Script \w+|Wall time)[\s\S]*?\nOutput:\n/;
-const TRUNCATION_HEADER = /^(?:Warning: truncated output.*\n)?Total output lines: \d+\n\n/;
-const JSON_RESULT = /^(?:\{"output":|[[{\s]+"(?:chunk_id|wall_time_seconds)")/;
-
-/** What the agents write below a file's lines. */
-const FOOTER = /\n+(?:\[(?:Showing lines |\d+ more lines)[^\n]*\]|Shell cwd was reset to .*)\s*$/;
-
-/** A script may print a command's whole result, with its output as a JSON string. */
-function unwrapJson(body: string): string {
-  const strings = Array.from(body.matchAll(/"output":\s*("[^"\\]*(?:\\.[^"\\]*)*")/g), ([, json]) => json);
-  try {
-    return strings.length > 0 ? (JSON.parse(`[${strings.join()}]`) as string[]).join("") : body;
-  } catch {
-    return body;
-  }
-}
-
-/** An output without what the agent put around it. */
-export function outputLines(text: string): string[] {
-  let body = text.replace(HEADER, "");
-  if (text.startsWith("Script ")) body = body.replace(/^\n/, "");
-  if (JSON_RESULT.test(body)) body = unwrapJson(body);
-  const [own = ""] = body.replace(TRUNCATION_HEADER, "").split(/\n\n<system-reminder>/, 1);
-  const lines = (own.slice(0, -400) + own.slice(-400).replace(FOOTER, "")).split("\n");
+export function linesOf(text: string): string[] {
+  const lines = text.split("\n");
   return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
 }
 
-const CUT =
-  /…\d+ (?:tokens|chars) truncated…|^\.\.\. \[\d+ (?:lines|characters) truncated\]|^<persisted-output>/;
-
-/** How many lines at the start are where they would be in the whole output. */
-export function linesBeforeCut(lines: readonly string[], text: string): number {
-  // Pi keeps the end of a long command's output.
-  if (/Full output: .*\]\s*$/.test(text.slice(-400))) return 0;
-  const cut = lines.findIndex((line) => CUT.test(line));
-  return cut === -1 ? lines.length : cut;
+/** The lines at the start that are where they would be in the whole output. */
+export function linesBeforeCut(lines: string[], cutMark: RegExp | null): string[] {
+  const cut = cutMark ? lines.findIndex((line) => cutMark.test(line)) : -1;
+  return cut === -1 ? lines : lines.slice(0, cut);
 }
 
 const askedFor = (action: Action) =>

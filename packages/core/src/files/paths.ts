@@ -2,8 +2,8 @@ import { isAbsolute, join, normalize } from "pathe";
 import { plainText } from "../report/plain-text.ts";
 import { abbreviateHome } from "../report/shareable.ts";
 
-/** Where a command runs. The folder is null after a `cd` to somewhere that cannot be worked out. */
-export interface Place {
+/** What a path is read against. The folder is null after a `cd` to somewhere that cannot be worked out. */
+export interface PathBase {
   folder: string | null;
   home: string;
 }
@@ -11,7 +11,7 @@ export interface Place {
 export const isWindowsPath = (path: string | null) => /^[a-z]:[\\/]/i.test(path ?? "");
 
 /** With forward slashes and no `..`. Null for a relative path in an unknown folder. */
-export function resolvePath(path: string, { folder, home }: Place): string | null {
+export function resolvePath(path: string, { folder, home }: PathBase): string | null {
   if (home !== "" && /^~(?:[\\/]|$)/.test(path)) return join(home, path.slice(1));
   // Git Bash writes C:\ as /c/.
   if (isAbsolute(path))

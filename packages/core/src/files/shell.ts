@@ -1,34 +1,43 @@
 import { type Command, type CommandNode, parse, type Redirection, type SyntaxNode, type Word } from "unbash";
-import { type Action, PRINT, patchedPaths, writesTo } from "./actions.ts";
+import type { Dialect } from "../agent/dialect.ts";
+import { type Action, PRINT, writesTo } from "./actions.ts";
 import { pickLines } from "./line-ranges.ts";
-import { isWindowsPath, type Place, resolvePath } from "./paths.ts";
+import { isWindowsPath, type PathBase, resolvePath } from "./paths.ts";
 import { type Argument, changedBy, isSilent, type Viewing, viewingOf } from "./programs.ts";
+
+/** The shell that a command runs in. */
+export interface Shell extends PathBase {
+  dialect: Dialect;
+}
+
+/** As `cat -n` and `nl` print it. */
+const LINE_NUMBER = /^\s*(\d+)\t/;
 
 function isLiteral(part: NonNullable<Word["parts"]>[number]): boolean {
   if (part.type === "DoubleQuoted") return part.parts.every(isLiteral);
   return part.type === "Literal" || part.type === "SingleQuoted" || part.type === "AnsiCQuoted";
 }
 
-function argumentOf(word: Word, place: Place): Argument {
+function argumentOf(word: Word, shell: Shell): Argument {
   if (word.parts) return word.parts.every(isLiteral) ? word.value : null;
   // PowerShell does not take a backslash as an escape.
-  return isWindowsPath(place.folder) && /\\\w/.test(word.text) ? word.text : word.value;
+  return isWindowsPath(shell.folder) && /\\\w/.test(word.text) ? word.text : word.value;
 }
 
-const pathOf = (argument: Argument | undefined, place: Place) =>
-  argument ? resolvePath(argument, place) : null;
+const pathOf = (argument: Argument | undefined, shell: Shell) =>
+  argument ? resolvePath(argument, shell) : null;
 
-function wordsOf({ name, args }: Command, place: Place): { program: string; args: Argument[] } {
+function wordsOf({ name, args }: Command, shell: Shell): { program: string; args: Argument[] } {
   const program = (name?.value ?? "true").replace(/^.*\//, "").toLowerCase();
-  return { program, args: args.map((word) => (word.type === "Word" ? argumentOf(word, place) : word.text)) };
+  return { program, args: args.map((word) => (word.type === "Word" ? argumentOf(word, shell) : word.text)) };
 }
 
-function redirectionsOf(redirects: readonly Redirection[], place: Place) {
+function redirectionsOf(redirects: readonly Redirection[], shell: Shell) {
   const targets = (matches: RegExp) =>
     redirects.flatMap((redirect) => {
       if (redirect.type !== "Redirect" || !redirect.target) return [];
       const stream = redirect.descriptor?.type === "FileDescriptor" ? redirect.descriptor.value : "";
-      return matches.test(stream + redirect.operator) ? [argumentOf(redirect.target, place)] : [];
+      return matches.test(stream + redirect.operator) ? [argumentOf(redirect.target, shell)] : [];
     });
   return {
     input: targets(/^0?<$/),
@@ -38,14 +47,14 @@ function redirectionsOf(redirects: readonly Redirection[], place: Place) {
 }
 
 /** What a pipeline prints, where that is lines of files. */
-function viewingThrough(commands: readonly CommandNode[], place: Place): Viewing | null {
+function viewingThrough(commands: readonly CommandNode[], shell: Shell): Viewing | null {
   let viewing: Viewing | null = null;
   for (const command of commands) {
     if (command.type !== "Command") return null;
-    const { program, args } = wordsOf(command, place);
+    const { program, args } = wordsOf(command, shell);
     const next = viewingOf(program, args);
     if (!next) return null;
-    const files = [...next.files, ...redirectionsOf(command.redirects, place).input];
+    const files = [...next.files, ...redirectionsOf(command.redirects, shell).input];
     if (viewing === null || files.length > 0) {
       // Of several files, `sed` numbers the lines straight through, and `head` adds headings.
       if (files.length === 0 || (files.length > 1 && program === "sed")) return null;
@@ -59,77 +68,78 @@ function viewingThrough(commands: readonly CommandNode[], place: Place): Viewing
   return viewing;
 }
 
-function printedBy(commands: readonly CommandNode[], place: Place): Action[] {
+function printedBy(commands: readonly CommandNode[], shell: Shell): Action[] {
   const last = commands.at(-1);
   if (last?.type !== "Command") return [PRINT];
-  const { program, args } = wordsOf(last, place);
-  if (isSilent(program) || redirectionsOf(last.redirects, place).isDiverted) return [];
+  const { program, args } = wordsOf(last, shell);
+  if (isSilent(program) || redirectionsOf(last.redirects, shell).isDiverted) return [];
   if (program === "echo" && args.every((word) => word !== null && !/^-[neE]+$|\\|\n/.test(word))) {
     return [{ type: "echo", line: args.join(" ") }];
   }
-  const viewing = viewingThrough(commands, place);
+  const viewing = viewingThrough(commands, shell);
   if (!viewing) return program === "sed" && changedBy(program, args).length > 0 ? [] : [PRINT];
   const { files, ranges, isNumbered } = viewing;
+  const lineNumber = isNumbered ? LINE_NUMBER : null;
   return files.map((file) => {
-    const path = pathOf(file, place);
-    return path === null ? PRINT : { type: "read", path, ranges, isNumbered };
+    const path = pathOf(file, shell);
+    return path === null ? PRINT : { type: "read", path, ranges, lineNumber };
   });
 }
 
-function writtenBy(command: CommandNode, place: Place): Action[] {
-  if (command.type !== "Command") return actionsOf(command, { ...place }).filter(isWrite);
-  const { program, args } = wordsOf(command, place);
+function writtenBy(command: CommandNode, shell: Shell): Action[] {
+  if (command.type !== "Command") return actionsOf(command, { ...shell }).filter(isWrite);
+  const { program, args } = wordsOf(command, shell);
   const documents = command.redirects.map((redirect) =>
     redirect.type === "HereDoc" ? redirect.body.text : "",
   );
-  const patched = program === "apply_patch" ? patchedPaths([...args, ...documents].join("\n")) : [];
+  const words = [...args, ...documents].filter((word) => word !== null);
   const files = [
     ...changedBy(program, args),
-    ...redirectionsOf(command.redirects, place).written,
-    ...patched,
+    ...redirectionsOf(command.redirects, shell).written,
+    ...(shell.dialect.changedBy?.(program, words) ?? []),
   ];
-  return writesTo(files.map((file) => pathOf(file, place)));
+  return writesTo(files.map((file) => pathOf(file, shell)));
 }
 
 const isWrite = (action: Action) => action.type === "write";
 
-function pipelineActions(commands: readonly CommandNode[], place: Place): Action[] {
-  return [...printedBy(commands, place), ...commands.flatMap((command) => writtenBy(command, place))];
+function pipelineActions(commands: readonly CommandNode[], shell: Shell): Action[] {
+  return [...printedBy(commands, shell), ...commands.flatMap((command) => writtenBy(command, shell))];
 }
 
-/** A `cd` moves `place`. */
-function actionsOf(node: SyntaxNode, place: Place): Action[] {
-  const each = (nodes: readonly SyntaxNode[]) => nodes.flatMap((inner) => actionsOf(inner, place));
+/** A `cd` moves `shell`. */
+function actionsOf(node: SyntaxNode, shell: Shell): Action[] {
+  const each = (nodes: readonly SyntaxNode[]) => nodes.flatMap((inner) => actionsOf(inner, shell));
   switch (node.type) {
     case "Script":
     case "CompoundList":
       return each(node.commands);
     case "Statement":
-      return actionsOf(node.command, place);
+      return actionsOf(node.command, shell);
     case "BraceGroup":
-      return actionsOf(node.body, place);
+      return actionsOf(node.body, shell);
     case "Subshell":
-      return actionsOf(node.body, { ...place });
+      return actionsOf(node.body, { ...shell });
     case "AndOr":
       // What follows `||` runs only after a failure.
       return each(node.commands.filter((_, at) => node.operators[at - 1] !== "||"));
     case "Pipeline":
-      return pipelineActions(node.commands, place);
+      return pipelineActions(node.commands, shell);
     case "Redirected": {
-      const { written, isDiverted } = redirectionsOf(node.redirects, place);
-      const writes = writesTo(written.map((file) => pathOf(file, place)));
+      const { written, isDiverted } = redirectionsOf(node.redirects, shell);
+      const writes = writesTo(written.map((file) => pathOf(file, shell)));
       return [
-        ...actionsOf(node.command, place).filter((action) => !isDiverted || isWrite(action)),
+        ...actionsOf(node.command, shell).filter((action) => !isDiverted || isWrite(action)),
         ...writes,
       ];
     }
     case "Command": {
-      const { program, args } = wordsOf(node, place);
+      const { program, args } = wordsOf(node, shell);
       const [first = "~", script] = args;
       if (/^(?:ba|z)?sh$/.test(program) && /^-l?c$/.test(first ?? "") && script)
-        return shellActions(script, { ...place });
-      if (program !== "cd") return pipelineActions([node], place);
-      place.folder = first?.startsWith("-") ? null : pathOf(first, place);
+        return shellActions(script, { ...shell });
+      if (program !== "cd") return pipelineActions([node], shell);
+      shell.folder = first?.startsWith("-") ? null : pathOf(first, shell);
       return [];
     }
     default:
@@ -141,9 +151,9 @@ function actionsOf(node: SyntaxNode, place: Place): Action[] {
 /** Anything longer is data being written, and too slow to parse on the way to a report. */
 const LONGEST_COMMAND = 64_000;
 
-/** Leaves `place` in the folder that the command ends in. */
-export function shellActions(command: string, place: Place): Action[] {
+/** Leaves `shell` in the folder that the command ends in. */
+export function shellActions(command: string, shell: Shell): Action[] {
   if (command.length > LONGEST_COMMAND) return [PRINT];
   const script = parse(command);
-  return script.errors?.length ? [PRINT] : actionsOf(script, place);
+  return script.errors?.length ? [PRINT] : actionsOf(script, shell);
 }

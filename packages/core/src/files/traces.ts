@@ -1,11 +1,13 @@
+import type { Dialect } from "../agent/dialect.ts";
 import { sumOf } from "../ledger/apportion.ts";
+import type { BlockKind } from "../ledger/block-kind.ts";
 import type { Block } from "../ledger/events.ts";
 import type { Item } from "../ledger/item.ts";
-import type { Action, ReadAction } from "./actions.ts";
-import { callActions, toolKind } from "./calls.ts";
-import { ALL_LINES, lineNumbers } from "./line-ranges.ts";
-import { linesBeforeCut, outputLines, type Printed, printedBy } from "./output.ts";
-import { isWithin, type Place, pathKey, resolvePath } from "./paths.ts";
+import type { Action, ReadAction, WriteAction } from "./actions.ts";
+import { lineNumbers } from "./line-ranges.ts";
+import { actionsFor } from "./operations.ts";
+import { linesBeforeCut, linesOf, printedBy } from "./output.ts";
+import { isWithin, pathKey } from "./paths.ts";
 import { type AnalysisSource, blockOf } from "./source.ts";
 
 /** Lines of a file that an item holds. */
@@ -26,12 +28,10 @@ export interface Read {
 /** What an item shows of files, in order. */
 export interface Trace {
   item: Item;
-  events: ((Read | { type: "write"; path: string }) & { key: string })[];
+  events: ((Read | WriteAction) & { key: string })[];
   /** Where the shell was left. */
   folder: string | null;
 }
-
-const NUMBER = /^\s*(\d+)[\t→]/;
 
 /** Agents cut long lines, each at its own length. */
 const HASHED_CHARACTERS = 200;
@@ -46,88 +46,97 @@ function hashOf(line: string): number {
 
 const charactersIn = (lines: readonly string[]) => sumOf(lines, (line) => line.length + 1);
 
-function readOf(action: ReadAction, { lines, isExact }: Printed, text: string, tool: string) {
-  const placed = lines.slice(0, linesBeforeCut(lines, text));
-  const bare = action.isNumbered ? placed.map((line) => line.replace(NUMBER, "")) : placed;
-  const numbers = Int32Array.from(lineNumbers(action.ranges, placed.length));
-  return {
-    type: "read",
-    path: action.path,
-    lineCount: lines.length,
-    numbers,
-    hashes: isExact ? Int32Array.from(bare, hashOf) : null,
-    // An agent may trim blank lines from the start of a command's output.
-    numbering: `${tool}:${toolKind(tool) === "read" ? "" : numbers[0]}`,
-  } as const;
+/** `placed` are the first of the read's lines: those whose place in the file is known. */
+function placedLines({ path, ranges, lineNumber }: ReadAction, placed: readonly string[], isExact: boolean) {
+  const bare = lineNumber ? placed.map((line) => line.replace(lineNumber, "")) : placed;
+  const numbers = Int32Array.from(lineNumbers(ranges, placed.length));
+  return { type: "read", path, numbers, hashes: isExact ? Int32Array.from(bare, hashOf) : null } as const;
+}
+
+/** Where an agent numbers a file's lines, the others are its own words, such as that the file has not changed. */
+function fileLines(text: string, { lineNumber }: ReadAction): string[] {
+  return lineNumber ? linesOf(text).filter((line) => lineNumber.test(line)) : linesOf(text);
 }
 
 /** A read tool's whole output is the file's, or an image of it. */
-function wholeRead(action: ReadAction, { text, media }: Block, tool: string): Read[] {
-  const all = media ? [] : outputLines(text ?? "");
-  // Without numbered lines, Claude Code's output is a notice, such as that the file has not changed.
-  const lines = action.isNumbered ? all.filter((line) => NUMBER.test(line)) : all;
+function wholeRead(action: ReadAction, { text, media }: Block, tool: string, dialect: Dialect): Read[] {
+  const lines = media ? [] : fileLines(dialect.outputOf(text ?? "").text, action);
   if (lines.length === 0 && !media) return [];
-  const first = Number(NUMBER.exec(lines[0] ?? "")?.[1]);
-  const ranges = action.isNumbered ? [[first, Number.POSITIVE_INFINITY] as const] : action.ranges;
-  return [{ ...readOf({ ...action, ranges }, { lines, isExact: true }, "", tool), share: 1 }];
+  const first = action.lineNumber?.exec(lines[0] ?? "")?.[1];
+  const ranges = first ? [[Number(first), Number.POSITIVE_INFINITY] as const] : action.ranges;
+  const read = placedLines({ ...action, ranges }, linesBeforeCut(lines, dialect.cutMark), true);
+  return [{ ...read, share: 1, lineCount: lines.length, numbering: tool }];
+}
+
+function attachedRead(action: ReadAction, { text }: Block, { cutMark }: Dialect): Read {
+  const lines = fileLines(text ?? "", action);
+  const read = placedLines(action, linesBeforeCut(lines, cutMark), true);
+  return { ...read, share: 1, lineCount: lines.length, numbering: "attached" };
 }
 
 const COMPLAINT = /^(?:\S*\/)?(?:cat|sed|head|tail|nl|Get-Content) ?: /;
 
-function commandEvents(actions: readonly Action[], output: Block, tool: string) {
-  const text = output.text ?? "";
+function commandEvents(actions: readonly Action[], output: Block, tool: string, dialect: Dialect) {
+  const { text, lacksStart } = dialect.outputOf(output.text ?? "");
   const hasFailed = output.outcome === "nonzeroExit";
-  const lines = outputLines(text);
+  const lines = linesOf(text);
   const complaints = lines.filter((line) => COMPLAINT.test(line)).join();
   const isRefused = ({ path }: ReadAction) => complaints.includes(path.slice(path.lastIndexOf("/") + 1));
   const done = actions.filter((action) => action.type !== "read" || !isRefused(action));
   const printed = printedBy(done, lines);
   const whole = charactersIn(lines);
-  return done.flatMap((action): (Read | Extract<Action, { type: "write" }>)[] => {
+  return done.flatMap((action): (Read | WriteAction)[] => {
     if (action.type === "write") return [action];
     const own = printed.get(action);
     if (action.type !== "read" || !own?.lines.length || (hasFailed && printed.size === 1)) return [];
-    const isExact = own.isExact && !hasFailed && complaints === "";
-    return [{ ...readOf(action, { ...own, isExact }, text, tool), share: charactersIn(own.lines) / whole }];
+    const placed = lacksStart ? [] : linesBeforeCut(own.lines, dialect.cutMark);
+    const read = placedLines(action, placed, own.isExact && !hasFailed && complaints === "");
+    // An agent may trim blank lines from the start of a command's output.
+    const numbering = `${tool}:${read.numbers[0]}`;
+    return [{ ...read, share: charactersIn(own.lines) / whole, lineCount: own.lines.length, numbering }];
   });
 }
 
-function toolEvents(output: Item, source: AnalysisSource, session: Place, shell: Place) {
-  const tool = output.group ?? "";
-  const isCommand = toolKind(tool) === "shell" || toolKind(tool) === "script";
+type ActionsOf = (block: Block) => Action[];
+
+function toolEvents(output: Item, source: AnalysisSource, actionsOf: ActionsOf) {
+  const isCommand = output.kind === "command" || output.kind === "script";
   const isDone = output.outcome === "done";
   const hasRun = isDone || (isCommand && output.outcome === "nonzeroExit");
   const call = output.call && hasRun ? blockOf(source, output.call) : null;
-  const actions = call ? callActions(call, session, shell) : [];
+  const actions = call ? actionsOf(call) : [];
   const read = actions.find((action) => action.type === "read");
   const writes = actions.filter((action) => action.type === "write");
   if (!read && (writes.length === 0 || isDone)) return writes;
   const block = blockOf(source, output);
   if (!block) return [];
-  return read && !isCommand ? wholeRead(read, block, tool) : commandEvents(actions, block, tool);
+  const [tool, { dialect }] = [output.group ?? "", source.agent];
+  return read && !isCommand
+    ? wholeRead(read, block, tool, dialect)
+    : commandEvents(actions, block, tool, dialect);
 }
 
-const CHANGE_NOTE = /^(?:<system-reminder>\s*)?Note: (.+?) (?:was modified|changed on disk)/;
-
-/** Claude Code attaches a file that the user names or a compaction restores, and notes one that changed. */
-function noteEvents(item: Item, source: AnalysisSource, session: Place) {
+/** For a file that the agent attached, or noted a change of. */
+function noteEvents(item: Item, source: AnalysisSource, actionsOf: ActionsOf) {
   const block = blockOf(source, item);
-  const text = block?.text ?? "";
-  const noted = CHANGE_NOTE.exec(text)?.[1];
-  const path = resolvePath(noted ?? item.label, session);
-  if (!block || path === null || (noted === undefined && item.group !== "Attached files")) return [];
-
-  if (noted !== undefined || !block.isWholeFile)
-    return noted || NUMBER.test(text) ? [{ type: "write", path } as const] : [];
-  const lines = text.split("\n").filter((line) => NUMBER.test(line));
-  const action = { type: "read", path, ranges: ALL_LINES, isNumbered: true } as const;
-  return [{ ...readOf(action, { lines, isExact: true }, "", "Attached"), share: 1 }];
+  if (!block) return [];
+  return actionsOf(block).flatMap((action): (Read | WriteAction)[] => {
+    if (action.type === "read") return [attachedRead(action, block, source.agent.dialect)];
+    return action.type === "write" ? [action] : [];
+  });
 }
 
-const isNote = ({ category, group, label }: Item) =>
-  category === "injected" && (group === "Attached files" || label.startsWith("Note: "));
+const TRACED = new Set<BlockKind | undefined>([
+  "read",
+  "write",
+  "command",
+  "script",
+  "attachedFile",
+  "changedFile",
+]);
 
-const isTraced = (item: Item) => (item.call ? toolKind(item.group) !== undefined : isNote(item));
+/** A call is traced with its output, which says whether it ran. */
+const isTraced = ({ category, kind }: Item) => category !== "toolCalls" && TRACED.has(kind);
 
 /** Since the oldest item in context that may hold a file. A write counts even if its output was cleared. */
 function tracedItems({ snapshot: { holdings, changes } }: AnalysisSource): Item[] {
@@ -147,15 +156,17 @@ function tracedItems({ snapshot: { holdings, changes } }: AnalysisSource): Item[
 const traces = new WeakMap<Item, Trace>();
 
 export function tracesOf(source: AnalysisSource): Trace[] {
+  const { dialect } = source.agent;
   const session = { folder: source.snapshot.facts.cwd ?? ".", home: source.home };
   let folder: string | null = session.folder;
   return tracedItems(source).map((item) => {
     let trace = traces.get(item);
     if (!trace) {
-      const shell = { ...session, folder };
-      const events = item.call ? toolEvents(item, source, session, shell) : noteEvents(item, source, session);
-      // Only Claude Code's shell stays where a command left it, and only inside the project.
-      const stays = source.agent.id === "claude-code" && isWithin(shell.folder, session.folder);
+      const shell = { ...session, folder, dialect };
+      const actionsOf: ActionsOf = (block) =>
+        dialect.operationsOf(block).flatMap((operation) => actionsFor(operation, session, shell));
+      const events = item.call ? toolEvents(item, source, actionsOf) : noteEvents(item, source, actionsOf);
+      const stays = dialect.shellKeepsFolder && isWithin(shell.folder, session.folder);
       const keyed = events.map((event) => ({ ...event, key: pathKey(event.path) }));
       trace = { item, events: keyed, folder: stays ? shell.folder : session.folder };
       traces.set(item, trace);

@@ -1,5 +1,4 @@
 import type { FindingPart } from "@brimful/protocol";
-import { toolKind } from "../files/calls.ts";
 import { type FileRead, type HeldFile, heldFiles } from "../files/files.ts";
 import type { AnalysisSource } from "../files/source.ts";
 import { counted } from "../report/format.ts";
@@ -66,7 +65,7 @@ function outputDraft(
   const parts = worthShowing("large-output", outputs).map(({ item, tokens }): FindingPart => {
     const label = item.group ?? "Tool output";
     const file = files.find(({ reads }) => reads.some((read) => read.item === item.id));
-    const excerpt = file && toolKind(label) === "read" ? file.name : abbreviateHome(item.label, home);
+    const excerpt = file && item.kind === "read" ? file.name : abbreviateHome(item.label, home);
     return { label, excerpt, tokens, items: [item.id], note: label };
   });
   return { kind: "large-output", title: counted(parts.length, "large output"), parts };

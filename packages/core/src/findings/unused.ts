@@ -23,8 +23,7 @@ const KINDS = [
     kind: "unused-skills",
     noun: "skill",
     // A list that could not be told apart is one item, and says nothing of which skills it holds.
-    isListing: ({ category, group, label }: Item) =>
-      category === "skills" && !group && label !== "Skill list",
+    isListing: ({ category, kind }: Item) => category === "skills" && kind === "listEntry",
     keyOf: ({ label }: Item) => skillKey(label),
   },
 ] as const;

@@ -1,5 +1,7 @@
+import type { Dialect } from "../agent/dialect.ts";
 import { type AnalysisSource, blockOf } from "../files/source.ts";
 import type { Change, Item } from "../ledger/item.ts";
+import { isCutLabel } from "../report/plain-text.ts";
 
 /** A server or a skill, spelt so that its listing and its uses agree. */
 export type UseKey = `${"mcp" | "skill"}:${string}`;
@@ -13,50 +15,48 @@ export const skillKey = (name: string): UseKey => `skill:${name.toLowerCase().re
 const namesIn = (text: string, pattern: RegExp) =>
   Array.from(text.matchAll(pattern), ([, name = ""]) => name);
 
-/** A script calls a server's tools by name, and Codex and Pi use a skill by reading its file. */
-function mentionsIn(text: string): UseKey[] {
-  const servers = text.includes("mcp__") ? namesIn(text, /\bmcp__([\w-]{1,100}?)__/g) : [];
+/** A script calls a server's tools by name, and some agents use a skill by reading its file. */
+function mentionsIn(text: string, dialect: Dialect): UseKey[] {
   const skills = text.includes("SKILL.md") ? namesIn(text, /[\\/]([\w.-]{1,100})[\\/]+SKILL\.md/g) : [];
-  return [...servers.map(serverKey), ...skills.map(skillKey)];
+  return [...dialect.serversIn(text).map(serverKey), ...skills.map(skillKey)];
 }
 
-function usesInLabels({ category, group = "", label }: Item): UseKey[] {
-  if (category === "skills") return group === "" ? [] : [skillKey(label)];
-  if (group === "Commands") return namesIn(label, /(?:^| )\/([\w:.-]+)/g).map(skillKey);
-  if (category !== "toolCalls") return [];
-  if (group === "Skill") return [skillKey(label)];
-  // A tool for MCP resources is given the server first.
-  return /mcp_?resource/i.test(group) ? [serverKey(label)] : mentionsIn(`${group} ${label}`);
+/** What an item shows without its text being read. */
+function evidentUses({ category, kind, group, label }: Item, dialect: Dialect): UseKey[] {
+  if (kind === "skillUse") return [skillKey(label)];
+  if (kind === "serverResource") return [serverKey(label)];
+  if (kind === "userCommand") return namesIn(label, /(?:^| )\/([\w:.-]+)/g).map(skillKey);
+  return category === "toolCalls" ? mentionsIn(`${group} ${label}`, dialect) : [];
 }
 
 /** By a branch's first change: the uses up to `last`. Changes form a tree, so `last` settles all before it. */
 const folded = new WeakMap<Change, { count: number; last: Change | undefined; uses: Set<UseKey> }>();
 
-function usesOnBranch(changes: readonly Change[]): Set<UseKey> {
+function usesOnBranch(changes: readonly Change[], dialect: Dialect): Set<UseKey> {
   const [first] = changes;
   if (!first) return new Set();
   const known = folded.get(first);
   const isContinued = known && changes[known.count - 1] === known.last;
   const { count, uses } = isContinued ? known : { count: 0, uses: new Set<UseKey>() };
   for (const change of changes.slice(count)) {
-    if (change.type === "item") for (const key of usesInLabels(change.item)) uses.add(key);
+    if (change.type === "item") for (const key of evidentUses(change.item, dialect)) uses.add(key);
   }
   folded.set(first, { count: changes.length, last: changes.at(-1), uses });
   return uses;
 }
 
-const SCRIPT_TOOLS = new Set(["exec", "codemode"]);
 const mentions = new WeakMap<Item, UseKey[]>();
 
 /** A label shows only the start of a long command, and only one of a script's calls. */
-const hidesMentions = ({ category, group = "", label }: Item) =>
-  category === "toolCalls" && (SCRIPT_TOOLS.has(group) || label.endsWith("…"));
+const hidesMentions = ({ category, kind, label }: Item) =>
+  category === "toolCalls" && (kind === "script" || isCutLabel(label));
 
 /** The servers and skills that the session has used. Only calls that are in context are read from disk. */
-export function usesOf(source: Pick<AnalysisSource, "snapshot" | "blocksOf">): Set<UseKey> {
-  const uses = new Set(usesOnBranch(source.snapshot.changes));
+export function usesOf(source: Omit<AnalysisSource, "home">): Set<UseKey> {
+  const { dialect } = source.agent;
+  const uses = new Set(usesOnBranch(source.snapshot.changes, dialect));
   for (const { item } of source.snapshot.holdings.filter(hidesMentions)) {
-    const keys = mentions.get(item) ?? mentionsIn(blockOf(source, item)?.text ?? "");
+    const keys = mentions.get(item) ?? mentionsIn(blockOf(source, item)?.text ?? "", dialect);
     mentions.set(item, keys);
     for (const key of keys) uses.add(key);
   }

@@ -1,6 +1,7 @@
 import type { Frame } from "../estimate/estimator.ts";
 import type { Media } from "../estimate/media.ts";
 import type { Category } from "../report/categories.ts";
+import type { BlockKind } from "./block-kind.ts";
 
 /**
  * How a tool call ended. `nonzeroExit` is a command that ran, and so may have read or written before it
@@ -11,6 +12,7 @@ export type Outcome = "done" | "nonzeroExit" | "failed" | "rejected" | "stopped"
 /** One piece of what is sent to the model, as a reader finds it in a record. */
 export interface Block {
   category: Category;
+  kind?: BlockKind | undefined;
   /** A name, path or command, or the start of the text. In the conversation it is the user's content. */
   label: string;
   /** The row between the category and the item: a tool, an MCP server or a kind of injected text. */
@@ -35,8 +37,6 @@ export interface Block {
   callId?: string | undefined;
   /** For a tool's output. */
   outcome?: Outcome | undefined;
-  /** For a file that the agent attached: all of it, and not a note of what changed. */
-  isWholeFile?: boolean;
   /** Written again by a compaction, so it is no part of the latest response. */
   isCopy?: boolean | undefined;
   /**

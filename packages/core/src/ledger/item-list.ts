@@ -24,6 +24,7 @@ export class ItemList {
       record,
       part,
       category: block.category,
+      kind: block.kind,
       label: block.label,
       group: block.group,
       frame: block.frame,
@@ -55,6 +56,7 @@ export class ItemList {
     this.#calls.delete(callId);
     item.callId = item.key = call.callId;
     item.call = call;
+    item.kind = call.kind;
     item.group = call.group;
     item.label = call.label;
   }

@@ -18,7 +18,7 @@ export const isReported = (response: Response | undefined): response is Reported
   Boolean(response?.usage);
 
 /** A block as the ledger keeps it: its text's size in each family and where it came from, without the text. */
-export interface Item extends Omit<Block, "text" | "shared" | "input" | "isWholeFile">, Sizes {
+export interface Item extends Omit<Block, "text" | "shared" | "input">, Sizes {
   /** Counts up through the transcript, abandoned branches included. */
   id: number;
   record: number;

@@ -8,6 +8,7 @@ export function plainText(text: string): string {
 }
 
 const LABEL_LENGTH = 120;
+const ELLIPSIS = "…";
 
 /** Printable ASCII with single spaces inside it, as most names, paths and commands are. */
 const TIDY = /^[!-~]+(?: [!-~]+)*$/;
@@ -21,7 +22,12 @@ export function labelOf(text: string): string {
         .replace(/\s{2,}|[^\S ]/g, " ")
         .trim();
   const label =
-    line.length > LABEL_LENGTH ? `${line.slice(0, LABEL_LENGTH).replace(/[\ud800-\udbff]$/, "")}…` : line;
+    line.length > LABEL_LENGTH
+      ? `${line.slice(0, LABEL_LENGTH).replace(/[\ud800-\udbff]$/, "")}${ELLIPSIS}`
+      : line;
   // V8 keeps a whole string alive for as long as a slice of it lives. Joining makes a copy.
   return [label.slice(0, 1), label.slice(1)].join("");
 }
+
+/** Whether `labelOf` left out the rest of a long text. */
+export const isCutLabel = (text: string) => text.endsWith(ELLIPSIS);

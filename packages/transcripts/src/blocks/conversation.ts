@@ -1,6 +1,7 @@
-import { type Block, labelOf, type Media, type Outcome } from "@brimful/core";
+import { type Block, type BlockKind, labelOf, type Media, type Outcome } from "@brimful/core";
 import { type JsonObject, stringOf } from "../json.ts";
 import { joinContent, mediaOf } from "./content.ts";
+import type { ToolKinds } from "./tool-kinds.ts";
 
 export function userBlock(text: string): Block {
   return { category: "userInput", label: labelOf(text), text, frame: "message" };
@@ -12,9 +13,9 @@ function mediaBlock(media: Media): Block {
   return { category: "userInput", label, text: null, media: [media], frame: "message" };
 }
 
-export function injectedBlock(group: string, text: string): Block {
+export function injectedBlock(group: string, text: string, kind?: BlockKind): Block {
   const label = labelOf(text.slice(0, 1000).replace(/<\/?[\w -]+>/g, " ")) || group;
-  return { category: "injected", group, label, text, frame: "message" };
+  return { category: "injected", kind, group, label, text, frame: "message" };
 }
 
 export function summaryBlock(text: string): Block {
@@ -71,19 +72,36 @@ function callLabel(input: JsonObject): string {
 }
 
 /** `text` is the call as the model is shown it. */
-export function callBlock(name: unknown, id: unknown, input: JsonObject | string, text: string): Block {
+export function callBlock(
+  tools: ToolKinds,
+  name: unknown,
+  id: unknown,
+  input: JsonObject | string,
+  text: string,
+): Block {
   const label = typeof input === "string" ? labelOf(input) : callLabel(input);
-  const group = labelOf(stringOf(name) ?? "Tool");
+  const tool = stringOf(name) ?? "Tool";
+  const kind = tools.get(tool);
+  const group = labelOf(tool);
   const callId = stringOf(id) ?? "";
-  return { category: "toolCalls", group, label: label || group, text, input, callId, frame: "toolCall" };
+  return {
+    category: "toolCalls",
+    kind,
+    group,
+    label: label || group,
+    text,
+    input,
+    callId,
+    frame: "toolCall",
+  };
 }
 
 /** Claude is shown each argument as plain text in a wrapper of its own, not as JSON. */
-export function claudeCallBlock(name: unknown, id: unknown, input: JsonObject): Block {
+export function claudeCallBlock(tools: ToolKinds, name: unknown, id: unknown, input: JsonObject): Block {
   const lines = Object.entries(input).map(
     ([key, value]) => `${key}: ${stringOf(value) ?? JSON.stringify(value)}`,
   );
-  const block = callBlock(name, id, input, [stringOf(name), ...lines].join("\n"));
+  const block = callBlock(tools, name, id, input, [stringOf(name), ...lines].join("\n"));
   block.argumentCount = lines.length;
   return block;
 }

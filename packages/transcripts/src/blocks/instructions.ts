@@ -34,14 +34,14 @@ export function listingOf(text: string, entries: Entry[]): Listing {
   return { entries, heading: heading + text.slice(from) };
 }
 
-export type Placement = Pick<Block, "category" | "label" | "group">;
+export type Placement = Pick<Block, "category" | "kind" | "label" | "group">;
 
 /** One block for each entry. A list without entries is one block, under `title`. */
 export function listingBlocks(listing: Listing, title: string, place: (name: string) => Placement): Block[] {
   const { entries, heading } = listing;
   if (entries.length === 0) return heading.trim() ? [{ ...place(title), text: heading }] : [];
   const shared = { text: heading, among: entries.length };
-  return entries.map(({ name, text }) => ({ ...place(name), text, shared }));
+  return entries.map(({ name, text }) => ({ kind: "listEntry", ...place(name), text, shared }));
 }
 
 export const under =
@@ -61,5 +61,5 @@ export function promptBlocks(prompt: string): Block[] {
 
 /** The body of a skill that was used, as opposed to its line in the list. */
 export function invokedSkill(name: string): Placement {
-  return { category: "skills", group: "Invoked skills", label: labelOf(name) };
+  return { category: "skills", kind: "skillUse", group: "Invoked skills", label: labelOf(name) };
 }

@@ -17,3 +17,9 @@ export function placeDeferredName(name: string): Placement {
 export function definitionBlock(name: string, definition: object, otherwise?: Category): Block {
   return { ...placeTool(name, otherwise), text: JSON.stringify(definition), key: `tool:${name}` };
 }
+
+/** The servers of the tools that a text names in that way. */
+export function serversIn(text: string): string[] {
+  if (!text.includes("mcp__")) return [];
+  return Array.from(text.matchAll(/\bmcp__([\w-]{1,100}?)__/g), ([, server = ""]) => server);
+}

@@ -1,4 +1,4 @@
-import { type Block, labelOf } from "@brimful/core";
+import { type Block, type BlockKind, labelOf } from "@brimful/core";
 import { joinContent } from "../../blocks/content.ts";
 import { injectedBlock } from "../../blocks/conversation.ts";
 import {
@@ -36,6 +36,11 @@ const WRAPPER_TOKENS = new Map([
   ["plan_mode", 1000],
 ]);
 const USUAL_WRAPPER_TOKENS = 40;
+
+const KINDS = new Map<string, BlockKind>([
+  ["file", "attachedFile"],
+  ["edited_text_file", "changedFile"],
+]);
 
 function zip(names: unknown, texts: unknown): Entry[] {
   const named = stringsOf(names);
@@ -114,9 +119,8 @@ export function attachmentBlocks(record: JsonObject, promptBlocks: (prompt: stri
   const text = parts.length > 0 ? rendered : quotedText(data);
   if (text === "" && type === "hook_success") return [];
   // Reminders are joined into one message, so they have no frames of their own.
-  const block: Block = { ...injectedBlock(groupOf(type), text), frame: undefined };
+  const block: Block = { ...injectedBlock(groupOf(type), text, KINDS.get(type)), frame: undefined };
   block.label = labelOf(stringOf(data.filename) ?? stringOf(data.hookName) ?? type.replaceAll("_", " "));
-  block.isWholeFile = type === "file";
   const media = parts.flatMap((part) => part.media ?? []);
   if (media.length > 0) block.media = media;
   if (parts.length === 0) block.guess = WRAPPER_TOKENS.get(type) ?? USUAL_WRAPPER_TOKENS;

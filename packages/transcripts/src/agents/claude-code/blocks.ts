@@ -1,4 +1,4 @@
-import type { Block } from "@brimful/core";
+import type { Block, BlockKind } from "@brimful/core";
 import { partsOf, textOf } from "../../blocks/content.ts";
 import {
   answerBlock,
@@ -15,16 +15,18 @@ import { invokedSkill, promptBlocks } from "../../blocks/instructions.ts";
 import { definitionBlock, placeTool } from "../../blocks/tool-definitions.ts";
 import { type JsonObject, objectOf, objectsOf, stringOf } from "../../json.ts";
 import { attachmentBlocks } from "./attachments.ts";
+import { CHANGE_NOTE, TOOLS } from "./dialect.ts";
 import { outcomeOf } from "./outcome.ts";
 
 /** Text that Claude Code puts in the user's mouth, by how it starts. */
-const INJECTED: readonly [RegExp, string][] = [
+const INJECTED: readonly [start: RegExp, group: string, kind?: BlockKind][] = [
   [/^\s*<system-reminder>/, "System reminders"],
-  [/^\s*(?:<(?:local-command|command|bash)-\w+>|Caveat: The messages below)/, "Commands"],
+  [/^\s*(?:<local-command-caveat>|Caveat: The messages below)/, "Commands", "commandNote"],
+  [/^\s*<(?:local-command|command|bash)-\w+>/, "Commands", "userCommand"],
   [/^\s*<ide_\w+>/, "Editor context"],
   [/^\s*<(?:task-notification|teammate-message)\b/, "Agent messages"],
   [/^\s*<[\w-]+-hook>/, "Hooks"],
-  [/^\[Request interrupted/, "Interruptions"],
+  [/^\[Request interrupted/, "Interruptions", "interruption"],
 ];
 
 /** For a deferred schema that the transcript does not record. */
@@ -37,8 +39,9 @@ export function userTextBlocks(text: string, isMeta: boolean): Block[] {
     .split(/(?=^<system-reminder>)|(?<=^<\/system-reminder>\n)/m)
     .filter((piece) => piece.trim() !== "")
     .map((piece) => {
-      const group = INJECTED.find(([start]) => start.test(piece))?.[1] ?? (isMeta ? "Agent notes" : null);
-      return group === null ? userBlock(piece) : injectedBlock(group, piece);
+      const [, group, kind] = INJECTED.find(([start]) => start.test(piece)) ?? [];
+      if (group === undefined && !isMeta) return userBlock(piece);
+      return injectedBlock(group ?? "Agent notes", piece, CHANGE_NOTE.test(piece) ? "changedFile" : kind);
     });
 }
 
@@ -64,7 +67,7 @@ function assistantBlock(part: JsonObject): Block {
   const type = stringOf(part.type) ?? "";
   if (type === "text") return answerBlock(textOf(part) ?? "");
   if (type.endsWith("thinking")) return thinkingBlock(stringOf(part.thinking), part.signature ?? part.data);
-  if (type.endsWith("tool_use")) return claudeCallBlock(part.name, part.id, objectOf(part.input));
+  if (type.endsWith("tool_use")) return claudeCallBlock(TOOLS, part.name, part.id, objectOf(part.input));
   // A server tool's result is encrypted.
   if (type.endsWith("tool_result")) return { ...outputBlock(part.tool_use_id, ""), text: null, guess: 2000 };
   return otherBlock(part);

@@ -203,9 +203,9 @@ class ClaudeReader {
       const stop = objectOf(record.message).stop_reason;
       this.#setWorking(stop ? stop === "tool_use" : blocks.at(-1)?.category !== "answers");
     }
-    for (const { category, group, key, text } of blocks) {
+    for (const { category, kind, key, text } of blocks) {
       if (key?.startsWith("loaded:")) this.#shapes.load(key);
-      if (category === "userInput" || group === "Interruptions") this.#setWorking(category === "userInput");
+      if (category === "userInput" || kind === "interruption") this.#setWorking(category === "userInput");
       const limits = category === "injected" && text !== null ? statedLimits(text) : null;
       if (!limits) continue;
       this.#statedWindow = limits.window;

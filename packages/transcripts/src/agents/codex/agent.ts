@@ -4,6 +4,7 @@ import type { Agent, Environment } from "../../agent.ts";
 import { agentFolder, readSettings } from "../../agent-settings.ts";
 import { countOf, isObject, objectOf, stringOf } from "../../json.ts";
 import { blocksOf } from "./blocks.ts";
+import { dialect, TOOLS } from "./dialect.ts";
 import { createReader } from "./reader.ts";
 import { remedies } from "./remedies.ts";
 
@@ -20,6 +21,8 @@ export const codex: Agent = {
   id: "codex",
   label: "Codex",
   remedies,
+  tools: TOOLS,
+  dialect,
   folders: (env) => [join(codexHome(env), "sessions")],
   // <year>/<month>/<day>/rollout-*.jsonl
   depth: 3,

@@ -12,6 +12,7 @@ import {
 } from "../../blocks/conversation.ts";
 import { isObject, type JsonObject, objectOf, objectsOf, stringOf, stringsOf } from "../../json.ts";
 import { baseBlocks, contextBlocks, returning } from "./context-blocks.ts";
+import { TOOLS } from "./dialect.ts";
 import { outcomeOf } from "./outcome.ts";
 import { toolListBlocks } from "./tool-blocks.ts";
 
@@ -57,10 +58,13 @@ function toolCallBlock(item: JsonObject): Block {
   const name = namespace?.startsWith("mcp__") ? `${namespace}__${own}` : own;
   const script = stringOf(item.input);
   if (script !== null)
-    return { ...callBlock(name, item.call_id, script, `${own}\n${script}`), label: scriptLabel(script) };
+    return {
+      ...callBlock(TOOLS, name, item.call_id, script, `${own}\n${script}`),
+      label: scriptLabel(script),
+    };
   const input = item.arguments ?? item.action ?? {};
   const text = stringOf(input) ?? JSON.stringify(input);
-  return callBlock(name, item.call_id, isObject(input) ? input : argumentsOf(text), `${own}\n${text}`);
+  return callBlock(TOOLS, name, item.call_id, isObject(input) ? input : argumentsOf(text), `${own}\n${text}`);
 }
 
 function itemBlocks(item: JsonObject): Block[] {

@@ -1,4 +1,4 @@
-import { type Block, labelOf } from "@brimful/core";
+import { type Block, type BlockKind, labelOf } from "@brimful/core";
 import { injectedBlock, summaryBlock, userBlock } from "../../blocks/conversation.ts";
 import { findEntries, invokedSkill, listingBlocks, promptBlocks, under } from "../../blocks/instructions.ts";
 import { placeDeferredName } from "../../blocks/tool-definitions.ts";
@@ -17,15 +17,13 @@ export function baseBlocks(text: string): Block[] {
 }
 
 /** Tags that Codex puts in the user's mouth, and the row that each goes under. */
-const INJECTED_TAGS = new Map([
-  ["environment_context", "Environment"],
-  ["recommended_plugins", "Environment"],
-  ["subagent_notification", "Agent messages"],
-  ["turn_aborted", "Interruptions"],
-  ["user_action", "Commands"],
-  ["user_shell_command", "Commands"],
-  ["image", "Attached files"],
-  ["/image", "Attached files"],
+const INJECTED_TAGS = new Map<string | undefined, { group: string; kind?: BlockKind }>([
+  ["subagent_notification", { group: "Agent messages" }],
+  ["turn_aborted", { group: "Interruptions", kind: "interruption" }],
+  ["user_action", { group: "Commands", kind: "userCommand" }],
+  ["user_shell_command", { group: "Commands", kind: "userCommand" }],
+  ["image", { group: "Attached files" }],
+  ["/image", { group: "Attached files" }],
 ]);
 
 function titleOf(tag: string | undefined): string {
@@ -68,12 +66,12 @@ export function contextBlocks(text: string, role: unknown, kind: string | undefi
   if (tag === "tools" && role !== "user") {
     return returning(listingBlocks(findEntries(text, /^- (\S+): .*\n/gm), "List", placeDeferredName));
   }
-  const group =
-    INJECTED_TAGS.get(tag ?? "") ?? (kind && kind !== "unknown" && role === "user" ? "Agent notes" : null);
-  if (group !== null) {
-    const block = injectedBlock(group, text);
-    return group === "Environment" ? returning([{ ...block, label: titleOf(tag) }]) : [block];
+  if (tag === "environment_context" || tag === "recommended_plugins") {
+    return returning([{ ...injectedBlock("Environment", text), label: titleOf(tag) }]);
   }
+  const injected = INJECTED_TAGS.get(tag);
+  if (injected) return [injectedBlock(injected.group, text, injected.kind)];
+  if (kind && kind !== "unknown" && role === "user") return [injectedBlock("Agent notes", text)];
   if (role === "user") return [promptBlock(text)];
   const block: Block = { category: "systemPrompt", label: labelOf(titleOf(tag)), text };
   return tag === "model_switch" ? [block] : returning([block]);

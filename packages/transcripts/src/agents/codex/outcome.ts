@@ -38,11 +38,12 @@ export class OpenCalls {
 
   /** Returns the block, with the outcome that the events have shown if it is an output. */
   readBlock(block: Block): Block {
-    const { category, callId, group, outcome } = block;
+    const { category, callId, kind, outcome } = block;
     if (category === "toolCalls") {
       const text = block.text ?? "";
-      const firstTool = group === "exec" ? /\btools\.(\w+)\(/.exec(text)?.[1] : group;
-      this.#calls.set(callId, { text, isDeclined: false, awaitsPatch: firstTool === "apply_patch" });
+      const awaitsPatch =
+        kind === "script" ? /\btools\.(\w+)\(/.exec(text)?.[1] === "apply_patch" : kind === "write";
+      this.#calls.set(callId, { text, isDeclined: false, awaitsPatch });
     }
     if (category !== "toolOutput") return block;
     const call = this.#calls.get(callId);

@@ -152,7 +152,7 @@ class CodexReader {
     const blocks = blocksOf(record).map((block) => this.#openCalls.readBlock(block));
     const [first] = blocks;
     // A review runs in another thread. Only the note of its result enters this one.
-    if (!first || (this.#isReviewing && first.group !== "Commands")) return;
+    if (!first || (this.#isReviewing && first.kind !== "userCommand")) return;
     if (isWrittenByModel(first)) {
       if (this.#response === null || this.#response.isFollowed) this.#startResponse();
       this.#lastOutputTime = record.timestamp;

@@ -6,8 +6,8 @@ import { type JsonObject, objectsOf, stringOf } from "../../json.ts";
 /** The subagents that can be started are listed inside `spawn_agent`'s schema, as JSON text. */
 const ROLES = /Available roles:(?:[^"\\]|\\.)*/;
 
-function withRoles(block: Block): Block[] {
-  const roles = block.label.endsWith("spawn_agent") ? ROLES.exec(block.text ?? "")?.[0] : undefined;
+function withRoles(name: string, block: Block): Block[] {
+  const roles = name.endsWith("spawn_agent") ? ROLES.exec(block.text ?? "")?.[0] : undefined;
   if (roles === undefined) return [block];
   const listing = findEntries(roles, /(?<=\\n)([\w-]+): \{\\n.*?\\n\}/g);
   return [
@@ -24,7 +24,8 @@ export function toolListBlocks(
 ): Block[] {
   const blocksOf = (tool: JsonObject, namespace: string) => {
     const prefix = namespace.startsWith("mcp__") ? `${namespace.replace(/__$/, "")}__` : "";
-    return withRoles(definitionBlock(prefix + (stringOf(tool.name) ?? stringOf(tool.type)), tool, source));
+    const name = prefix + (stringOf(tool.name) ?? stringOf(tool.type));
+    return withRoles(name, definitionBlock(name, tool, source));
   };
   return objectsOf(list).flatMap((entry) => {
     if (!Array.isArray(entry.tools))

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Agent } from "../../agent.ts";
 import { agentFolder } from "../../agent-settings.ts";
 import { blocksOf } from "./blocks.ts";
+import { dialect, TOOLS } from "./dialect.ts";
 import { limitHints, piFolder } from "./limits.ts";
 import { createReader } from "./reader.ts";
 import { remedies } from "./remedies.ts";
@@ -10,6 +11,8 @@ export const pi: Agent = {
   id: "pi",
   label: "Pi",
   remedies,
+  tools: TOOLS,
+  dialect,
   folders: (env) => [
     join(piFolder(env), "sessions"),
     ...(env.PI_CODING_AGENT_SESSION_DIR ? [agentFolder(env, "PI_CODING_AGENT_SESSION_DIR", "")] : []),

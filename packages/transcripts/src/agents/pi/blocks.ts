@@ -14,6 +14,7 @@ import {
 } from "../../blocks/conversation.ts";
 import { invokedSkill } from "../../blocks/instructions.ts";
 import { type JsonObject, objectOf, stringOf } from "../../json.ts";
+import { TOOLS } from "./dialect.ts";
 import { outcomeOf } from "./outcome.ts";
 import { systemBlocks } from "./system-blocks.ts";
 
@@ -44,8 +45,8 @@ function assistantBlock(part: JsonObject, model: string): Block {
   if (part.type === "thinking") return thinkingBlock(stringOf(part.thinking), part.thinkingSignature);
   if (part.type !== "toolCall") return otherBlock(part);
   const input = objectOf(part.arguments);
-  if (claudeVersion(model) !== null) return claudeCallBlock(part.name, part.id, input);
-  return callBlock(part.name, part.id, input, `${stringOf(part.name)}\n${JSON.stringify(input)}`);
+  if (claudeVersion(model) !== null) return claudeCallBlock(TOOLS, part.name, part.id, input);
+  return callBlock(TOOLS, part.name, part.id, input, `${stringOf(part.name)}\n${JSON.stringify(input)}`);
 }
 
 function extensionBlock({ customType, content }: JsonObject): Block {
@@ -74,6 +75,7 @@ function messageBlocks(message: JsonObject): Block[] {
       const block = injectedBlock(
         "Commands",
         `Ran \`${command}\`\n\`\`\`\n${stringOf(message.output) ?? ""}\n\`\`\``,
+        "userCommand",
       );
       return message.excludeFromContext ? [] : [{ ...block, label: labelOf(command) }];
     }

@@ -1,6 +1,6 @@
-import { type Action, PRINT, patchedPaths, writesTo } from "./actions.ts";
-import { type Place, resolvePath } from "./paths.ts";
-import { shellActions } from "./shell.ts";
+import type { Operation } from "@brimful/core";
+import { writing } from "../../blocks/operations.ts";
+import { patchedPaths } from "./patch.ts";
 
 const STRING = ['"', "'", "`"].map((q) => String.raw`${q}[^${q}\\]*(?:\\[^][^${q}\\]*)*${q}`).join("|");
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", "\n": "" };
@@ -28,22 +28,20 @@ function propertyOf(name: string, call: string, script: string): string | null |
 }
 
 /** A patch is mostly put in a constant first, so every string in the script is looked at. */
-function patchWrites(script: string, place: Place): Action[] {
+function patchWrites(script: string): Operation[] {
   const strings = script.match(new RegExp(String.raw`(?<!\\)(?:${STRING})`, "g")) ?? [];
   const patches = strings.filter((literal) => literal.includes("*** Begin Patch")).map(unquote);
-  return writesTo(patches.flatMap(patchedPaths).map((path) => resolvePath(path, place)));
+  return patches.flatMap(patchedPaths).flatMap(writing);
 }
 
-/** Codex's `exec` takes JavaScript that calls its tools. Only calls with constant arguments are followed. */
-export function scriptActions(script: string, place: Place): Action[] {
+/** `exec` takes JavaScript that calls the other tools. Only calls with constant arguments are followed. */
+export function scriptOperations(script: string): Operation[] {
   const calls = script.split(/(?=\btools\.\w+\()/).filter((call) => call.startsWith("tools."));
   const lastPatch = calls.findLastIndex((call) => call.startsWith("tools.apply_patch("));
-  return calls.flatMap((call, at) => {
-    if (at === lastPatch) return [...patchWrites(script, place), PRINT];
+  return calls.flatMap((call, at): Operation[] => {
+    if (at === lastPatch) return [...patchWrites(script), { type: "other" }];
     const command = call.startsWith("tools.exec_command(") ? propertyOf("cmd", call, script) : null;
-    if (!command) return PRINT;
-    const workdir = propertyOf("workdir", call, script);
-    const folder = workdir === null ? null : resolvePath(workdir ?? ".", place);
-    return shellActions(command, { ...place, folder });
+    if (!command) return [{ type: "other" }];
+    return [{ type: "command", command, folder: propertyOf("workdir", call, script) }];
   });
 }

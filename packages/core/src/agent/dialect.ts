@@ -1,0 +1,43 @@
+import type { Block } from "../ledger/events.ts";
+
+/** One thing that a block asks for or tells of. Paths are as the agent wrote them. */
+export type Operation =
+  | {
+      type: "read";
+      path: string;
+      /** From 1. */
+      firstLine: number;
+      /** Matches the number before each of the file's lines, and captures it. Null where they have none. */
+      lineNumber: RegExp | null;
+    }
+  | { type: "write"; path: string }
+  | {
+      type: "command";
+      command: string;
+      /** Where it runs: undefined for wherever the shell is, and null where that cannot be worked out. */
+      folder?: string | null | undefined;
+    }
+  /** Something else, which may add to the output. */
+  | { type: "other" };
+
+/** A tool's output, without what the agent put around it. */
+export interface Output {
+  text: string;
+  /** Whether the agent kept only its end. */
+  lacksStart: boolean;
+}
+
+/** How one agent spells what the analyses look for. They ask only about blocks that they have to read. */
+export interface Dialect {
+  /** In order. It is asked of a read, a write, a command, a script, an attached file and a changed file. */
+  operationsOf(block: Block): Operation[];
+  outputOf(text: string): Output;
+  /** Matches the line at which the agent left out part of an output. */
+  cutMark: RegExp | null;
+  /** Whether a command starts in the folder that the last one ended in, if that is inside the session's. */
+  shellKeepsFolder: boolean;
+  /** The files that a program of the agent's own changes. `words` are its arguments and here-documents. */
+  changedBy?(program: string, words: readonly string[]): string[];
+  /** The MCP servers whose tools are named in a text, which is a tool's name, a command or a script. */
+  serversIn(text: string): string[];
+}

@@ -1,0 +1,52 @@
+import type { Block, Dialect, Operation } from "@brimful/core";
+import { reading, running, writing } from "../../blocks/operations.ts";
+import { withoutFooter } from "../../blocks/output-end.ts";
+import { serversIn } from "../../blocks/tool-definitions.ts";
+import { toolKinds } from "../../blocks/tool-kinds.ts";
+import { objectOf } from "../../json.ts";
+
+export const TOOLS = toolKinds({
+  read: ["Read"],
+  write: ["Edit", "MultiEdit", "NotebookEdit", "Write"],
+  command: ["Bash", "PowerShell"],
+  skillUse: ["Skill"],
+  serverResource: ["ListMcpResourcesTool", "ReadMcpResourceTool", "ReadMcpResourceDirTool"],
+});
+
+/** Older versions put an arrow after the number. */
+const LINE_NUMBER = /^\s*(\d+)[\t→]/;
+
+/** It captures the file's path. */
+export const CHANGE_NOTE = /^(?:<system-reminder>\s*)?Note: (.+?) (?:was modified|changed on disk)/;
+
+const FOOTER = /\n+Shell cwd was reset to .*\s*$/;
+
+function operationsOf({ kind, label, text, input }: Block): Operation[] {
+  const { file_path, notebook_path, offset, command } = objectOf(input);
+  switch (kind) {
+    case "read":
+      return reading(file_path, offset, LINE_NUMBER);
+    case "write":
+      return writing(file_path ?? notebook_path);
+    case "command":
+      return running(command);
+    case "attachedFile":
+      return reading(label, 1, LINE_NUMBER);
+    case "changedFile":
+      // Older versions record the file's name and the changed lines, and not the note.
+      return writing(CHANGE_NOTE.exec(text ?? "")?.[1] ?? label);
+    default:
+      return [];
+  }
+}
+
+export const dialect: Dialect = {
+  operationsOf,
+  outputOf(text) {
+    const [own = ""] = text.split("\n\n<system-reminder>", 1);
+    return { text: withoutFooter(own, FOOTER), lacksStart: false };
+  },
+  cutMark: /^\.\.\. \[\d+ (?:lines|characters) truncated\]|^<persisted-output>/,
+  shellKeepsFolder: true,
+  serversIn,
+};

@@ -1,0 +1,48 @@
+import type { Block, Dialect, Operation } from "@brimful/core";
+import { reading, running, writing } from "../../blocks/operations.ts";
+import { serversIn } from "../../blocks/tool-definitions.ts";
+import { toolKinds } from "../../blocks/tool-kinds.ts";
+import { type JsonObject, stringOf } from "../../json.ts";
+import { outputOf } from "./output.ts";
+import { patchedPaths } from "./patch.ts";
+import { scriptOperations } from "./script.ts";
+
+export const TOOLS = toolKinds({
+  read: ["view_image"],
+  write: ["apply_patch"],
+  command: ["exec_command", "shell", "shell_command", "local_shell"],
+  script: ["exec"],
+  serverResource: ["list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"],
+});
+
+/** Older versions give a command as a list of words. */
+function commandOf(given: unknown): unknown {
+  if (!Array.isArray(given)) return given;
+  return given.map((word) => `'${stringOf(word)?.replaceAll("'", String.raw`'\''`)}'`).join(" ");
+}
+
+function operationsOf({ kind, input = {} }: Block): Operation[] {
+  const fields: JsonObject = typeof input === "string" ? { input } : input;
+  switch (kind) {
+    case "read":
+      return reading(fields.path);
+    case "write":
+      return patchedPaths(stringOf(fields.input) ?? "").flatMap(writing);
+    case "command":
+      return running(commandOf(fields.command ?? fields.cmd), fields.workdir ?? fields.working_directory);
+    case "script":
+      return scriptOperations(stringOf(fields.input) ?? "");
+    default:
+      return [];
+  }
+}
+
+export const dialect: Dialect = {
+  operationsOf,
+  outputOf,
+  cutMark: /…\d+ (?:tokens|chars) truncated…/,
+  shellKeepsFolder: false,
+  // Codex puts its patch tool on the shell's PATH too.
+  changedBy: (program, words) => (program === "apply_patch" ? patchedPaths(words.join("\n")) : []),
+  serversIn,
+};
