@@ -58,7 +58,7 @@ export async function startScripted(start: Start, sessions = [summary(0)]) {
   const sessionId = sessions[0]?.sessionId ?? null;
   const results: Record<string, object> = {
     initialize: { protocolVersion: 1 },
-    "_brimful/sessions": { sessions, initialSessionId: sessionId },
+    "_brimful/sessions": { sessions, initialSessionId: sessionId, anyAgent: "Claude Code, Codex or Pi" },
     "session/load": {},
     "session/close": {},
   };

@@ -26,7 +26,12 @@ export type RequestParams<Method extends RequestMethod> = z.infer<(typeof reques
 
 export interface RequestResults {
   /** The newest sessions. The rest, and every later change, arrive as `_brimful/sessions_changed`. */
-  "_brimful/sessions": { sessions: SessionSummary[]; initialSessionId: string | null };
+  "_brimful/sessions": {
+    sessions: SessionSummary[];
+    initialSessionId: string | null;
+    /** The names of all the agents whose sessions are listed, for a sentence: "A, B or C". */
+    anyAgent: string;
+  };
   "_brimful/entries": { revision: number; entries: Entry[] };
   "_brimful/body": Body;
   /** Null while the file is still loading. */

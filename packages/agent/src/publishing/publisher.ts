@@ -127,7 +127,7 @@ export class Publisher {
     const { state } = reading;
     const cost = statedCost ?? (await sessionCost(state.snapshot.responses));
     if (reading !== this.latest) return;
-    const isLong = state.agent.id === "pi" && this.options.env.PI_CACHE_RETENTION === "long";
+    const isLong = state.agent.asksForLongCache?.(this.options.env);
     const cache = { lifetimeMs: isLong ? LONG_CACHE_MS : undefined };
     this.#footer = buildFooter(state, { isWhole: true, cost, cache });
     this.#send();

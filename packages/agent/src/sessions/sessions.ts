@@ -1,7 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import type { Notifications, RequestResults, SessionSummary } from "@brimful/protocol";
-import { type Environment, type FoundFile, newestSession, type TranscriptSource } from "@brimful/transcripts";
+import {
+  ANY_AGENT,
+  type Environment,
+  type FoundFile,
+  newestSession,
+  type TranscriptSource,
+} from "@brimful/transcripts";
 import { type Drive, DrivenSession } from "../driven/driven-session.ts";
 import { createSample } from "../sample/sample.ts";
 import { changeSettings, type Settings } from "../settings/settings.ts";
@@ -70,7 +76,7 @@ export class Sessions {
       sessions.push({ ...summaryOf(SAMPLE_ID, this.#sample.state(env), Date.now(), env), isSample: true });
     this.#clients.add(client);
     const driven = drivenSessions.find((session) => session.watchedId === watchedId);
-    return { sessions, initialSessionId: driven?.sessionId ?? watchedId };
+    return { sessions, initialSessionId: driven?.sessionId ?? watchedId, anyAgent: ANY_AGENT };
   }
 
   load(sessionId: string, client: Notify, isGlance = false): void {

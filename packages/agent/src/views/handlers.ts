@@ -1,5 +1,5 @@
 import type { ViewResults } from "@brimful/core/answers";
-import type { PageSettings, ViewMethod, ViewParams } from "@brimful/protocol";
+import type { CountService, PageSettings, ViewMethod, ViewParams } from "@brimful/protocol";
 import type { Environment } from "@brimful/transcripts";
 import { uploadNotice } from "../counting/index.ts";
 import type { Sessions } from "../sessions/sessions.ts";
@@ -15,7 +15,9 @@ export type ViewHandlers = {
 function pageSettings(env: Environment): PageSettings {
   const { settings, problem } = readSettings(env);
   const { countWith, notifiesNearCompaction } = settings;
-  const uploadNotices = { step: uploadNotice("step", env), anthropic: uploadNotice("anthropic", env) };
+  const noticeOf = (service: CountService) =>
+    `${uploadNotice(service, env)} This holds for each session while you have it open, and in Pi.`;
+  const uploadNotices = { step: noticeOf("step"), anthropic: noticeOf("anthropic") };
   return { countWith, notifiesNearCompaction, uploadNotices, problem };
 }
 

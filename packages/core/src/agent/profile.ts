@@ -12,6 +12,8 @@ export interface AgentProfile {
   /** Null where nothing is known of the agent's commands and settings. */
   remedies: Remedies | null;
   dialect: Dialect;
+  /** Whether these environment variables make the agent ask for the cache that lasts an hour. */
+  asksForLongCache?(env: Readonly<Record<string, string | undefined>>): boolean;
 }
 
 /** Any agent that is known only by its ACP messages, because no transcript of it can be read. */

@@ -40,7 +40,7 @@ function meterCells({ session, progress }: BoardEntry<BoardSession>, terminal: T
   ];
 }
 
-/** Codex's and Pi's ids start with the time, so the first eight characters may not tell them apart. */
+/** Some agents' ids start with the time, so the first eight characters may not tell them apart. */
 function idLength(entries: readonly BoardEntry<BoardSession>[]): number {
   const ids = entries.flatMap((entry) => [entry, ...entry.subagents]).map(({ session }) => session.id);
   const distinct = (length?: number) => new Set(ids.map((id) => id.slice(0, length))).size;

@@ -64,7 +64,7 @@ function writtenAfterEach({ changes, costs, holdings, responses }: Snapshot): Ho
 
 const likeness = ({ category, label, characters }: Item) => `${category} ${characters} ${label}`;
 
-/** Codex keeps a message by writing a copy of it, and favours the newest. */
+/** An agent that keeps a message by writing a copy of it favours the newest. */
 function copiedOriginals(held: readonly Holding[], written: readonly Holding[]): Set<Item> {
   const copies = new Map<string, number>();
   for (const { item } of written)

@@ -38,7 +38,7 @@ export function cacheExpiry(snapshot: Snapshot, hints: CacheHints): number | nul
   if (last && !isSameModel(snapshot.facts.model, last.model)) return COLD;
   if (hints.expiresAt !== undefined) return hints.expiresAt;
   if (!last || cachedTokens(last.usage) === 0) return null;
-  // A later request off the branch, such as one that Pi sends to keep it warm, renews the prefix by reading it.
+  // A later request off the branch, such as one sent to keep it warm, renews the prefix by reading it.
   const renews = ({ model, usage }: Response) =>
     model === last.model && (usage?.cacheReadTokens ?? 0) >= cachedTokens(last.usage);
   const latest = snapshot.responses.findLast((response) => response === last || renews(response)) ?? last;

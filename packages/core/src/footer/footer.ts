@@ -85,7 +85,7 @@ export function buildFooter(state: SessionState, options: FooterOptions): Footer
     },
     model: model && labelOf(model),
     thinkingLevel: thinkingLevel && labelOf(thinkingLevel),
-    // Claude Code writes HEAD outside a repository.
+    // HEAD is no branch: it is what an agent records outside a repository.
     gitBranch: gitBranch && gitBranch !== "HEAD" ? labelOf(gitBranch) : null,
     totals: options.isWhole ? totalsOf(snapshot.responses) : null,
     cost: options.cost ?? null,

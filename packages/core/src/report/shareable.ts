@@ -13,7 +13,7 @@ export function abbreviateHome(text: string, home: string): string {
 const ANY_HOME = /(?<![\w.~-])(?:\/home|(?:(?:\/mnt)?\/[a-z])?\/Users|[A-Za-z]:[\\/][Uu]sers)[\\/][^\\/\s]+/g;
 const ANY_HOME_SLUG = /(?<=[\\/])(?:-home|(?:[A-Za-z]-)?-Users)-\w+/g;
 
-/** Claude Code names a project's memory and scratch folders after its path, as in `-home-ada-shop`. */
+/** An agent may name a project's memory and scratch folders after its path, as in `-home-ada-shop`. */
 function withoutHome(text: string, home: string): string {
   const homes = [home, ...(text.match(ANY_HOME) ?? [])];
   const slugs = homes.map((each) => each.replace(/[\\/]+$/, "").replace(/[^A-Za-z\d]/g, "-")).filter(Boolean);

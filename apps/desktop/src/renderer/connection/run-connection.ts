@@ -43,9 +43,9 @@ export async function runConnection(token: string): Promise<void> {
       clientCapabilities: { session: { compaction: {} } },
     });
     useConnection.setState({ agent: connection.agent });
-    const { sessions, initialSessionId } = await ask("_brimful/sessions", {});
+    const { sessions, initialSessionId, anyAgent } = await ask("_brimful/sessions", {});
     const listedBefore = useSessionList.getState().summaries.values();
-    replaceList(sessions);
+    replaceList(sessions, anyAgent);
     earlyChanges.forEach(applyListChanges);
     earlyChanges = null;
     forgetLostSessions(listedBefore);

@@ -4,13 +4,18 @@ import { create } from "zustand";
 interface SessionList {
   isListed: boolean;
   summaries: ReadonlyMap<string, SessionSummary>;
+  anyAgent: string;
 }
 
-export const useSessionList = create<SessionList>(() => ({ isListed: false, summaries: new Map() }));
+export const useSessionList = create<SessionList>(() => ({
+  isListed: false,
+  summaries: new Map(),
+  anyAgent: "",
+}));
 
-export function replaceList(sessions: SessionSummary[]): void {
+export function replaceList(sessions: SessionSummary[], anyAgent: string): void {
   const summaries = new Map(sessions.map((summary) => [summary.sessionId, summary]));
-  useSessionList.setState({ isListed: true, summaries });
+  useSessionList.setState({ isListed: true, summaries, anyAgent });
 }
 
 export function applyListChanges({ changed, removed }: Notifications["_brimful/sessions_changed"]): void {

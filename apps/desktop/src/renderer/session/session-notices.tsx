@@ -1,14 +1,16 @@
 import { describeDamage } from "@brimful/core";
+import { useSessionList } from "../session-list/session-list-store.ts";
 import { Notice } from "../theme/message.tsx";
 import { useOpenSession } from "./open-sessions.ts";
 
 export function SessionNotices({ sessionId, isSample }: { sessionId: string; isSample: boolean }) {
   const { phase, damagedLines } = useOpenSession(sessionId, (session) => session.status);
+  const anyAgent = useSessionList((list) => list.anyAgent);
   return (
     <>
       {isSample && (
         <Notice tone="plain">
-          This is a sample. Start Claude Code, Codex or Pi in a terminal, and its session appears in the list.
+          This is a sample. Start {anyAgent} in a terminal, and its session appears in the list.
         </Notice>
       )}
       {phase.name === "deleted" && (

@@ -36,9 +36,7 @@ function CountingForm({ settings, onDone }: { settings: PageSettings; onDone: ()
       {choice === "off" ? (
         <Notice tone="plain">Nothing leaves this machine.</Notice>
       ) : (
-        <Notice tone="warning">
-          {settings.uploadNotices[choice]} This holds for each session while you have it open, and in Pi.
-        </Notice>
+        <Notice tone="warning">{settings.uploadNotices[choice]}</Notice>
       )}
       {problem && <Notice tone="danger">{problem}</Notice>}
       <div className="counting-actions">

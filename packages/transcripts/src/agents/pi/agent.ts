@@ -13,6 +13,7 @@ export const pi: Agent = {
   remedies,
   tools: TOOLS,
   dialect,
+  asksForLongCache: (env) => env.PI_CACHE_RETENTION === "long",
   folders: (env) => [
     join(piFolder(env), "sessions"),
     ...(env.PI_CODING_AGENT_SESSION_DIR ? [agentFolder(env, "PI_CODING_AGENT_SESSION_DIR", "")] : []),
