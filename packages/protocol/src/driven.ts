@@ -66,7 +66,15 @@ export interface AgentProblem {
 }
 
 export interface FileDiff {
+  /** A `write` is known to `create` or to `overwrite` only where the file was looked at beforehand. */
+  action: "edit" | "write" | "create" | "overwrite" | "move" | "delete" | "unstated";
   path: string;
+  /** Where a move starts. */
+  from?: string | undefined;
+  /** Where the path leads, if it goes through a link. */
+  realPath?: string | undefined;
+  /** What the lines do not show. */
+  warning?: string | undefined;
   added: number;
   removed: number;
   /** Each starts with `+`, `-` or a space. `@` alone stands for lines that were skipped. */
@@ -86,6 +94,10 @@ export interface PermissionRequest {
   id: string;
   title: string;
   body: LiveBody;
+  /** A plan that is put up for approval, in Markdown. */
+  plan: Body | null;
+  /** Files that the agent names, and that the rest does not. */
+  paths: string[];
   options: { id: string; name: string; kind: `${"allow" | "reject"}_${"once" | "always"}` }[];
 }
 

@@ -1,6 +1,7 @@
 import type { AgentProfile, Block, LedgerEvent, LimitHints, SessionFacts } from "@brimful/core";
 import type { ToolKinds } from "./blocks/tool-kinds.ts";
 import type { JsonObject } from "./json.ts";
+import type { ProposalReader } from "./proposal.ts";
 
 export type Emit = (event: LedgerEvent) => void;
 
@@ -28,6 +29,8 @@ export interface Agent extends AgentProfile {
   createReader(emit: Emit): Reader;
   /** The blocks in a record, whatever came before it, so that a body can be read from its line alone. */
   blocksOf(record: JsonObject): Block[];
+  /** For an agent whose ACP adapter states less than a tool call would do. */
+  proposalOf?: ProposalReader;
   /** Text that marks the kinds of line whose latest the reader needs, if it is to start within a turn. */
   turnMarks?: readonly string[];
   /** For an agent whose fork opens with copies of its source's lines, which name the source's folder. */

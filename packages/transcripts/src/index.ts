@@ -19,5 +19,12 @@ export { peekHead, peekTranscript } from "./file/peek.ts";
 export { recordsFrom } from "./file/records-from.ts";
 export { TranscriptFile } from "./file/transcript-file.ts";
 export { type JsonObject, objectOf, stringOf } from "./json.ts";
+export {
+  type FileChange,
+  type Fragment,
+  type ProposalReader,
+  type StatedCall,
+  statedProposal,
+} from "./proposal.ts";
 export { type KnownLimits, Transcript, TranscriptError } from "./transcript.ts";
 export { sourceOfRecords, type TranscriptSource } from "./transcript-source.ts";

@@ -1,13 +1,16 @@
-import type { Diff } from "@agentclientprotocol/sdk";
 import type { FileDiff } from "@brimful/protocol";
+import type { FileChange, Fragment } from "@brimful/transcripts";
 import { structuredPatch } from "diff";
 import { visibleText } from "./visible-text.ts";
 
-export const DIFF_LINE_LIMIT = 400;
-const LINE_LENGTH_LIMIT = 2000;
+export interface DiffLimits {
+  lines: number;
+  lineLength: number;
+  /** Comparing takes time with the square of this. Past it, the text is shown as wholly replaced. */
+  edits: number;
+}
 
-/** Comparing takes time with the square of this. Past it, the text is shown as wholly replaced. */
-const EDIT_LIMIT = 500;
+export const ENTRY_LIMITS: DiffLimits = { lines: 400, lineLength: 2000, edits: 500 };
 
 const marked = (mark: string, text: string) =>
   text === ""
@@ -17,26 +20,67 @@ const marked = (mark: string, text: string) =>
         .split("\n")
         .map((line) => mark + line);
 
-function linesOf(before: string, after: string): string[] {
-  const patch = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength: EDIT_LIMIT });
+const joined = (parts: readonly string[][]) =>
+  parts.flatMap((part, index) => (index > 0 ? ["@", ...part] : part));
+
+function linesOf({ before, after }: Fragment, maxEditLength: number): string[] {
+  const patch =
+    before && after && structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength });
   if (!patch) return [...marked("-", before), ...marked("+", after)];
-  const lines = patch.hunks.flatMap((hunk, index) => (index > 0 ? ["@", ...hunk.lines] : hunk.lines));
   // Agents send fragments of a file, so a missing last line break says nothing.
-  return lines.filter((line) => !line.startsWith("\\"));
+  return joined(patch.hunks.map((hunk) => hunk.lines)).filter((line) => !line.startsWith("\\"));
 }
 
-export function diffOf({ path, oldText, newText }: Diff): FileDiff {
-  const lines = linesOf(oldText ?? "", newText);
+/** A long run of removed lines is shortened first, so that it cannot push out what takes its place. */
+function fitted(lines: readonly string[], limit: number): { kept: string[]; omitted: number } {
+  const kept: string[] = [];
+  let [run, skipped, taken] = [0, 0, 0];
+  for (const line of lines) {
+    run = line.startsWith("-") ? run + 1 : 0;
+    if (taken === limit) break;
+    if (run > limit / 4 && lines.length - skipped > limit) {
+      skipped++;
+      if (kept.at(-1) !== "@") kept.push("@");
+    } else {
+      kept.push(line);
+      taken++;
+    }
+  }
+  return { kept, omitted: lines.length - taken };
+}
+
+export function comparison(fragments: readonly Fragment[], limits: DiffLimits) {
+  const lines = joined(fragments.map((fragment) => linesOf(fragment, limits.edits)));
   const count = (mark: string) => lines.filter((line) => line.startsWith(mark)).length;
   const shown = (line: string) =>
     visibleText(
-      line.length > LINE_LENGTH_LIMIT ? `${line.slice(0, LINE_LENGTH_LIMIT)}…` : line.replace(/\r$/, ""),
+      line.length > limits.lineLength ? `${line.slice(0, limits.lineLength)}…` : line.replace(/\r$/, ""),
     );
+  const { kept, omitted } = fitted(lines, limits.lines);
+  return { added: count("+"), removed: count("-"), lines: kept.map(shown), omitted };
+}
+
+function fragmentsOf(change: FileChange): Fragment[] {
+  if (change.action === "write") return [{ before: "", after: change.text }];
+  if (change.action === "delete") return [{ before: change.text, after: "" }];
+  return change.action === "unstated" ? [] : change.fragments;
+}
+
+function warningOf(change: FileChange): string | undefined {
+  if (change.action === "unstated")
+    return "The agent does not say how. It may rewrite, move or delete the file.";
+  if (change.action === "edit" && change.isRepeated)
+    return "This change is made wherever the text occurs in the file.";
+  return undefined;
+}
+
+/** A change as the agent states it. */
+export function diffOf(change: FileChange, limits = ENTRY_LIMITS): FileDiff {
   return {
-    path: visibleText(path),
-    added: count("+"),
-    removed: count("-"),
-    lines: lines.slice(0, DIFF_LINE_LIMIT).map(shown),
-    omitted: Math.max(0, lines.length - DIFF_LINE_LIMIT),
+    action: change.action,
+    path: change.path,
+    from: change.action === "move" ? change.from : undefined,
+    warning: warningOf(change),
+    ...comparison(fragmentsOf(change), limits),
   };
 }

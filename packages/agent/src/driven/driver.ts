@@ -7,7 +7,8 @@ import { AgentLink, type Origin } from "./agent-link.ts";
 import type { ConfiguredAgent } from "./agents.ts";
 import { Choices } from "./choices.ts";
 import type { DrivenConversation } from "./driven-conversation.ts";
-import { describeRequest, isRejection, Permissions } from "./permissions.ts";
+import { describeRequest } from "./permission-request.ts";
+import { isRejection, Permissions } from "./permissions.ts";
 import {
   crashProblem,
   describeError,
@@ -138,6 +139,7 @@ export class Driver {
     const link = this.#connect(agent);
     try {
       await link.initialize();
+      conversation.live.setAdapter(link.initialized?.agentInfo?.name ?? null);
       this.#isReplaying = origin.kind !== "new";
       const isReplayed = link.replays(origin);
       this.choices.readOpening(await link.open(origin));
@@ -178,7 +180,7 @@ export class Driver {
         if (this.#turn?.isCancelled) return { outcome: { outcome: "cancelled" } };
         this.#accept();
         const { toolCallId } = request.toolCall;
-        const shown = describeRequest(request, live.toolRow(toolCallId), conversation.shorten);
+        const shown = describeRequest(request, live, folder, conversation.shorten);
         const answer = await this.permissions.ask(shown, toolCallId, signal);
         if (isRejection(request, answer)) live.reject(toolCallId);
         return answer;

@@ -1,5 +1,5 @@
 import { labelOf, sumOf } from "@brimful/core";
-import type { Entry, LiveMark } from "@brimful/protocol";
+import type { Entry, FileDiff, LiveMark } from "@brimful/protocol";
 import type { Shorten } from "../views/short-paths.ts";
 import type { LiveRow, ToolRow } from "./live-rows.ts";
 
@@ -22,6 +22,11 @@ function statusOf({ status }: ToolRow, recorded: Entry | undefined, isWaiting: b
   return status === "failed" && (reason === "rejected" || reason === "stopped") ? reason : status;
 }
 
+function describeFile({ action, path, from }: FileDiff, shorten: Shorten): string {
+  if (from) return `${shorten(from)} → ${shorten(path)}`;
+  return action === "delete" ? `delete ${shorten(path)}` : shorten(path);
+}
+
 function toolEntry(
   row: ToolRow,
   recorded: Entry | undefined,
@@ -39,7 +44,9 @@ function toolEntry(
   const name = row.name || "Tool";
   // A title often starts with the tool's name, which has a place of its own.
   const described = title.startsWith(`${name} `) ? title.slice(name.length) : title;
-  const label = labelOf([...new Set(diffs.map(({ path }) => shorten(path)))].join(", ") || described);
+  const label = labelOf(
+    [...new Set(diffs.map((diff) => describeFile(diff, shorten)))].join(", ") || described,
+  );
   return { ...NO_COST, kind: "tool", name, label, status, callItem: null, outputItem: null, live };
 }
 

@@ -1,7 +1,9 @@
 import type { ContentChunk, SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import { labelOf, sumOf } from "@brimful/core";
-import type { Body } from "@brimful/protocol";
+import type { Body, FileDiff } from "@brimful/protocol";
+import { type ProposalReader, statedProposal } from "@brimful/transcripts";
 import { contentOf } from "../relay/acp-content.ts";
+import { knownAgent } from "../relay/known-agents.ts";
 import { isFromSubagent } from "../relay/messages.ts";
 import { LABEL_SOURCE } from "../relay/relayed-items.ts";
 import { extended, newToolCall, type ToolCall, updateToolCall } from "./tool-calls.ts";
@@ -41,11 +43,18 @@ export class LiveRows {
   rows: LiveRow[] = [];
   /** The message that further chunks belong to. */
   streaming: (LiveRow & Message) | null = null;
+  /** How to read the running agent's tool calls. */
+  proposalOf: ProposalReader = statedProposal;
   #turn: TurnStart = { items: 0, isTranscript: false };
   #lastId = 0;
 
   /** `onChange` is told whether all that happened is that the streaming message grew. */
   constructor(private readonly onChange: (hasOnlyGrown: boolean) => void) {}
+
+  /** Takes the name that the agent gave in `initialize`, which a preset and a wrapper of it share. */
+  setAdapter(name: string | null): void {
+    this.proposalOf = knownAgent(name)?.format.proposalOf ?? statedProposal;
+  }
 
   /** What follows belongs after all that the ledger has now. */
   mark(turn: TurnStart): void {
@@ -83,6 +92,12 @@ export class LiveRows {
     return row?.kind === "tool" ? row : undefined;
   }
 
+  setDiffs(callId: string, diffs: FileDiff[]): void {
+    const row = this.toolRow(callId);
+    if (row) row.diffs = diffs;
+    this.onChange(false);
+  }
+
   /** The user has refused permission for a call. */
   reject(callId: string): void {
     const row = this.toolRow(callId);
@@ -93,7 +108,11 @@ export class LiveRows {
   /** A call that the agent never finished is not left running. */
   endTurn(): void {
     this.streaming = null;
-    for (const row of this.rows) if (row.kind === "tool" && row.status === "running") row.status = "stopped";
+    for (const row of this.rows) {
+      if (row.kind !== "tool") continue;
+      if (row.status === "running") row.status = "stopped";
+      row.stated = null;
+    }
     this.onChange(false);
   }
 
@@ -130,7 +149,7 @@ export class LiveRows {
     const isReused = isNew && known?.turn !== this.#turn;
     const row = isReused ? this.#add({ kind: "tool", ...newToolCall(update.toolCallId) } as const) : known;
     if (!row) return;
-    updateToolCall(row, update);
+    updateToolCall(row, update, this.proposalOf);
     this.onChange(false);
   }
 

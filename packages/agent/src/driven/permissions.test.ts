@@ -1,14 +1,14 @@
 import type { ToolCallUpdate } from "@agentclientprotocol/sdk";
 import { expect, it } from "vitest";
-import { describeRequest, Permissions } from "./permissions.ts";
+import { LiveRows } from "./live-rows.ts";
+import { describeRequest } from "./permission-request.ts";
+import { Permissions } from "./permissions.ts";
+
+const SETTING = [new LiveRows(() => {}), "/nonexistent", String] as const;
 
 function request(toolCall: Partial<ToolCallUpdate> = {}) {
   const options = [{ optionId: "yes", name: "Yes", kind: "allow_once" as const }];
-  return describeRequest(
-    { sessionId: "", toolCall: { toolCallId: "1", ...toolCall }, options },
-    undefined,
-    String,
-  );
+  return describeRequest({ sessionId: "", toolCall: { toolCallId: "1", ...toolCall }, options }, ...SETTING);
 }
 
 it("shows every argument that the title does not give in full", () => {
@@ -30,7 +30,7 @@ it("shows what an escape sequence would hide of a command or an edit", () => {
 
 it("names an option that has no words of its own", () => {
   const options = [{ optionId: "1", name: " ", kind: "allow_always" as const }];
-  const shown = describeRequest({ sessionId: "", toolCall: { toolCallId: "1" }, options }, undefined, String);
+  const shown = describeRequest({ sessionId: "", toolCall: { toolCallId: "1" }, options }, ...SETTING);
   expect(shown.options[0]?.name).toBe("allow always");
 });
 

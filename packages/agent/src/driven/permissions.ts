@@ -1,52 +1,10 @@
-import { randomUUID } from "node:crypto";
 import type { RequestPermissionRequest, RequestPermissionResponse } from "@agentclientprotocol/sdk";
-import { labelOf } from "@brimful/core";
-import type { Body, PermissionRequest } from "@brimful/protocol";
-import type { Shorten } from "../views/short-paths.ts";
-import { liveBodyOf, newToolCall, type ToolCall, updateToolCall } from "./tool-calls.ts";
-import { visibleText } from "./visible-text.ts";
+import type { PermissionRequest } from "@brimful/protocol";
 
 interface Pending {
   shown: PermissionRequest;
   callId: string;
   settle(outcome: RequestPermissionResponse["outcome"]): void;
-}
-
-/** Arguments that the title or the content already gives word for word, as a command often is, are left out. */
-function unrepeated({ input, output, title }: ToolCall): ToolCall["input"] {
-  if (!input?.text || input.characters > input.text.length) return input;
-  const said = [title, output?.text].map((text) => text?.replaceAll("\n", "\n  "));
-  const isNew = (argument: string) => !said.includes(argument.replace(/^\w+: /, ""));
-  const text = input.text
-    .split(/\n(?! )/)
-    .filter(isNew)
-    .join("\n");
-  return text === "" ? null : { text, characters: text.length };
-}
-
-const visibleBody = (body: Body | null) => (body?.text ? { ...body, text: visibleText(body.text) } : body);
-
-/** A request may give only the call's id, and leave the rest to what was streamed before. */
-export function describeRequest(
-  { toolCall, options }: RequestPermissionRequest,
-  streamed: ToolCall | undefined,
-  shorten: Shorten,
-): PermissionRequest {
-  const call = { ...(streamed ?? newToolCall(toolCall.toolCallId)) };
-  updateToolCall(call, toolCall);
-  return {
-    id: randomUUID(),
-    title: visibleText(call.title || call.name || "Use a tool"),
-    body: liveBodyOf(
-      { ...call, input: visibleBody(unrepeated(call)), output: visibleBody(call.output) },
-      shorten,
-    ),
-    options: options.map(({ optionId, name, kind }) => ({
-      id: optionId,
-      name: labelOf(name) || kind.replace("_", " "),
-      kind,
-    })),
-  };
 }
 
 export function isRejection({ options }: RequestPermissionRequest, { outcome }: RequestPermissionResponse) {

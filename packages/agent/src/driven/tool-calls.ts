@@ -2,9 +2,11 @@ import type { ToolCallUpdate } from "@agentclientprotocol/sdk";
 import { labelOf } from "@brimful/core";
 import { BODY_LIMIT, displayBody } from "@brimful/core/commands";
 import type { Body, Entry, LiveBody } from "@brimful/protocol";
+import { objectOf, type ProposalReader, type StatedCall } from "@brimful/transcripts";
 import * as z from "zod/mini";
 import { contentOf, jsonOf } from "../relay/acp-content.ts";
 import { diffOf } from "./diffs.ts";
+import { visibleText } from "./visible-text.ts";
 
 /** As much of a tool call as can be shown. */
 export interface ToolCall extends LiveBody {
@@ -12,6 +14,8 @@ export interface ToolCall extends LiveBody {
   name: string;
   title: string;
   status: Extract<Entry, { kind: "tool" }>["status"];
+  /** The call as the agent has stated it, uncut. It is kept only while a permission request may follow. */
+  stated: StatedCall | null;
 }
 
 const STATUSES = { pending: "running", in_progress: "running", completed: "done", failed: "failed" } as const;
@@ -23,7 +27,16 @@ const terminalSchema = z.union([
 ]);
 
 export function newToolCall(callId: string): ToolCall {
-  return { callId, name: "", title: "", status: "running", input: null, output: null, diffs: [] };
+  return {
+    callId,
+    name: "",
+    title: "",
+    status: "running",
+    input: null,
+    output: null,
+    diffs: [],
+    stated: null,
+  };
 }
 
 /** A body with more text after it. Past the limit, only its length grows. */
@@ -44,8 +57,19 @@ function inputText(input: unknown): string {
   return Object.entries(input).map(line).join("\n");
 }
 
-/** An update states only what has changed. */
-export function updateToolCall(call: ToolCall, update: ToolCallUpdate): void {
+function restated({ name, stated }: ToolCall, update: ToolCallUpdate): StatedCall {
+  const diffs = update.content?.filter((part) => part.type === "diff") ?? [];
+  return {
+    name,
+    kind: update.kind ?? stated?.kind ?? null,
+    input: objectOf(update.rawInput ?? stated?.input),
+    diffs: diffs.length > 0 ? diffs : (stated?.diffs ?? []),
+    paths: update.locations?.map(({ path }) => path) ?? stated?.paths ?? [],
+  };
+}
+
+/** An update states only what has changed. No file is read, since the call may already have changed it. */
+export function updateToolCall(call: ToolCall, update: ToolCallUpdate, proposalOf: ProposalReader): void {
   const { name, kind, title, status, rawInput, rawOutput, content } = update;
   if (name) call.name = labelOf(name);
   else if (kind && kind !== "other") call.name ||= kind.charAt(0).toUpperCase() + kind.slice(1);
@@ -54,8 +78,13 @@ export function updateToolCall(call: ToolCall, update: ToolCallUpdate): void {
   if (status && call.status !== "rejected") call.status = STATUSES[status];
   const input = inputText(rawInput);
   if (input) call.input = extended(null, input);
-  const diffs = content?.filter((part) => part.type === "diff") ?? [];
-  if (diffs.length > 0) call.diffs = diffs.map(diffOf);
+  const stated = restated(call, update);
+  if (content?.some((part) => part.type === "diff") || call.diffs.length === 0) {
+    // Diffs that come after the arguments are of what was done, and need no reading between the lines.
+    const { changes } = proposalOf({ ...stated, input: objectOf(rawInput) }, () => null);
+    call.diffs = changes.map((change) => diffOf(change));
+  }
+  call.stated = call.status === "running" ? stated : null;
   const { text } = contentOf(content?.filter((part) => part.type === "content"));
   const [terminal] = Object.values(terminalSchema.safeParse(update._meta).data ?? {});
   if (terminal) call.output = extended(call.output, terminal.data);
@@ -71,6 +100,12 @@ function shownBody(body: Body | null): Body | null {
 }
 
 export function liveBodyOf({ input, output, diffs }: LiveBody, shorten: (path: string) => string): LiveBody {
-  const shown = diffs.map((diff) => ({ ...diff, path: shorten(diff.path) }));
+  const shownPath = (path: string) => visibleText(shorten(path));
+  const shown = diffs.map(({ path, from, realPath, ...diff }) => ({
+    ...diff,
+    path: shownPath(path),
+    from: from && shownPath(from),
+    realPath: realPath && shownPath(realPath),
+  }));
   return { input: shownBody(input), output: shownBody(output), diffs: shown };
 }

@@ -3,6 +3,7 @@ import type { Agent } from "../../agent.ts";
 import { blocksOf } from "./blocks.ts";
 import { dialect, TOOLS } from "./dialect.ts";
 import { configFolder, limitHints } from "./limits.ts";
+import { proposalOf } from "./proposal.ts";
 import { createReader, folderOf } from "./reader.ts";
 import { remedies } from "./remedies.ts";
 
@@ -20,6 +21,7 @@ export const claudeCode: Agent = {
     (typeof record.sessionId === "string" || (typeof record.uuid === "string" && "parentUuid" in record)),
   createReader,
   blocksOf,
+  proposalOf,
   folderOf,
   limitHints,
 };

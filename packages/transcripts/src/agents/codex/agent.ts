@@ -5,6 +5,7 @@ import { agentFolder, readSettings } from "../../agent-settings.ts";
 import { countOf, isObject, objectOf, stringOf } from "../../json.ts";
 import { blocksOf } from "./blocks.ts";
 import { dialect, TOOLS } from "./dialect.ts";
+import { proposalOf } from "./proposal.ts";
 import { createReader } from "./reader.ts";
 import { remedies } from "./remedies.ts";
 
@@ -29,6 +30,7 @@ export const codex: Agent = {
   recognises: (record) => RECORD_TYPES.has(record.type as string) && isObject(record.payload),
   createReader,
   blocksOf,
+  proposalOf,
   turnMarks: ['"type":"task_started"', '"type":"turn_context"'],
   baseOf(first) {
     const base = objectOf(objectOf(first.payload).history_base);
