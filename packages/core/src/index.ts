@@ -6,6 +6,7 @@ export * from "./estimate/features.ts";
 export * from "./estimate/media.ts";
 export * from "./ledger/apportion.ts";
 export type * from "./ledger/block-kind.ts";
+export type { Checkpoint, CheckpointState } from "./ledger/checkpoint.ts";
 export * from "./ledger/events.ts";
 export * from "./ledger/holdings.ts";
 export * from "./ledger/item.ts";

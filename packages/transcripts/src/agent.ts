@@ -1,4 +1,4 @@
-import type { AgentProfile, Block, LedgerEvent, LimitHints, SessionFacts } from "@brimful/core";
+import type { AgentProfile, Block, LedgerEvent, LimitHints, ReaderMemory, SessionFacts } from "@brimful/core";
 import type { ToolKinds } from "./blocks/tool-kinds.ts";
 import type { JsonObject } from "./json.ts";
 import type { ProposalReader } from "./proposal.ts";
@@ -26,7 +26,8 @@ export interface Agent extends AgentProfile {
   depth: number;
   /** Whether only this agent writes such a record. */
   recognises(record: JsonObject): boolean;
-  createReader(emit: Emit): Reader;
+  /** With a checkpoint's facts and `memory`, it starts at the record of the response that carried them. */
+  createReader(emit: Emit, memory?: ReaderMemory): Reader;
   /** The blocks in a record, whatever came before it, so that a body can be read from its line alone. */
   blocksOf(record: JsonObject): Block[];
   /** For an agent whose ACP adapter states less than a tool call would do. */

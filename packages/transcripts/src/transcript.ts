@@ -18,7 +18,6 @@ const UNRECOGNISED_LIMIT = 10_000;
 
 /** Records in, state out. The first record that only one agent writes picks the reader. */
 export class Transcript {
-  format: Agent | null = null;
   /** How many records have been read, which is also the next one's number. */
   records = 0;
   damagedLines = 0;
@@ -26,7 +25,11 @@ export class Transcript {
   opensWithCopies: boolean | undefined;
   #reader: Reader | null = null;
 
-  constructor(readonly ledger = new Ledger()) {}
+  /** To read from a checkpoint, give `Ledger.from(state)` and the agent, which a tail may not show. */
+  constructor(
+    readonly ledger = new Ledger(),
+    public format: Agent | null = null,
+  ) {}
 
   /** Whether so much has gone by unrecognised that the rest is not worth reading. */
   get isHopeless(): boolean {
@@ -40,7 +43,11 @@ export class Transcript {
       return;
     }
     this.format ??= AGENTS.find((format) => format.recognises(record)) ?? null;
-    this.#reader ??= this.format?.createReader((event) => this.ledger.apply(event, this.records)) ?? null;
+    this.#reader ??=
+      this.format?.createReader(
+        (event) => this.ledger.apply(event, this.records),
+        this.ledger.readerMemory,
+      ) ?? null;
     this.opensWithCopies ??= this.format?.folderOf?.(record)?.isCopied;
     try {
       this.#reader?.(record, this.records);

@@ -4,6 +4,7 @@ import { AGENTS } from "../../../packages/transcripts/src/agents/index.ts";
 import { transcriptsUnder } from "../../../packages/transcripts/src/discovery/walk.ts";
 import { readLines } from "../../../packages/transcripts/src/file/lines.ts";
 import { openFile } from "../../../packages/transcripts/src/file/open-file.ts";
+import type { JsonObject } from "../../../packages/transcripts/src/json.ts";
 
 /** What a reader made of one transcript, record by record, so that it can be played to many ledgers. */
 export interface Recording {
@@ -13,12 +14,20 @@ export interface Recording {
 
 const DEEPEST_FOLDER = 8;
 
-function record(path: string): LedgerEvent[][] {
+export const transcriptsIn = (folder: string | undefined) =>
+  transcriptsUnder(folder ?? "", DEEPEST_FOLDER).sort();
+
+export function recordsOf(path: string): JsonObject[] {
   const file = openFile(path);
   const lines = [...readLines(file.fd, 0, file.stats.size)].flatMap((line) =>
     line.record ? [line.record] : [],
   );
   file.close();
+  return lines;
+}
+
+function record(path: string): LedgerEvent[][] {
+  const lines = recordsOf(path);
   const format = lines.flatMap((line) => AGENTS.filter((each) => each.recognises(line)))[0];
   const records: LedgerEvent[][] = [];
   const read = format?.createReader((event) => records.at(-1)?.push(event));
@@ -30,8 +39,7 @@ function record(path: string): LedgerEvent[][] {
 }
 
 export function recordFolder(folder: string | undefined): Recording[] {
-  const recordings = transcriptsUnder(folder ?? "", DEEPEST_FOLDER)
-    .sort()
+  const recordings = transcriptsIn(folder)
     .map((path) => ({ name: relative(folder ?? "", path), records: record(path) }))
     .filter(({ records }) => records.some((events) => events.some((event) => event.type === "usage")));
   if (recordings.length > 0) return recordings;

@@ -1,7 +1,7 @@
 import { overheadTokens, WEIGHTS } from "../estimate/estimator.ts";
 import { type Family, familyOf } from "../estimate/families.ts";
 import type { Block } from "../ledger/events.ts";
-import type { Holding, Pool, ReadonlyHoldings } from "../ledger/holdings.ts";
+import { type Holding, POOLS, type Pool, type ReadonlyHoldings } from "../ledger/holdings.ts";
 import { type Item, isStep } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
 import { reportedModel } from "../report/report.ts";
@@ -37,8 +37,6 @@ export interface CountPlan {
 
 /** Open models' thinking has a field's name for a signature. A real one means the text is a summary. */
 const LONGEST_FIELD_NAME = 40;
-
-const POOLS: readonly Pool[] = ["unrecorded", "unattributed"];
 
 const hasOwnText = (item: Item) =>
   Boolean(item.characters) && (item.signatureLength ?? 0) <= LONGEST_FIELD_NAME;

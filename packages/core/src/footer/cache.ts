@@ -1,3 +1,4 @@
+import { lastLongCacheWrite } from "../ledger/checkpoint.ts";
 import type { Usage } from "../ledger/events.ts";
 import type { Response } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
@@ -18,10 +19,10 @@ export interface CacheHints {
 
 const cachedTokens = (usage: Usage) => usage.cacheReadTokens + usage.cacheWriteTokens;
 
-function paidLifetime({ steps }: Snapshot): number | undefined {
-  const usage = steps.findLast(({ response }) => response.usage.cacheWriteTokens > 0)?.response.usage;
-  if (!usage || usage.longCacheWriteTokens === null) return undefined;
-  return usage.longCacheWriteTokens > 0 ? LONG_CACHE_MS : SHORT_CACHE_MS;
+function paidLifetime({ steps, earlier }: Snapshot): number | undefined {
+  const longTokens = lastLongCacheWrite(steps, earlier);
+  if (longTokens === null) return undefined;
+  return longTokens > 0 ? LONG_CACHE_MS : SHORT_CACHE_MS;
 }
 
 /** An agent may name a model by an alias, or with its window, where the response has the full name. */

@@ -1,4 +1,6 @@
+import { paidTokens } from "../ledger/checkpoint.ts";
 import type { Response } from "../ledger/item.ts";
+import type { Snapshot } from "../ledger/ledger.ts";
 import { labelOf } from "../report/plain-text.ts";
 import { reportedInputTokens, type SessionState } from "../report/report.ts";
 import { type CacheHints, cacheExpiry } from "./cache.ts";
@@ -51,15 +53,9 @@ export const EMPTY_FOOTER: Footer = {
   cacheExpiresAt: null,
 };
 
-function totalsOf(responses: readonly Response[]): Footer["totals"] {
-  const totals = { inputTokens: 0, outputTokens: 0, isOutputAtLeast: false };
-  for (const { usage } of responses) {
-    if (!usage) continue;
-    totals.inputTokens += usage.inputTokens;
-    totals.outputTokens += usage.outputTokens;
-    totals.isOutputAtLeast ||= !usage.isOutputExact;
-  }
-  return totals.inputTokens > 0 ? totals : null;
+function totalsOf({ responses, earlier }: Snapshot): Footer["totals"] {
+  const { inputTokens, outputTokens, isOutputExact } = paidTokens(responses, earlier);
+  return inputTokens > 0 ? { inputTokens, outputTokens, isOutputAtLeast: !isOutputExact } : null;
 }
 
 function timingOf({ startedAt, endedAt, usage }: Response): Footer["lastResponse"] {
@@ -87,7 +83,7 @@ export function buildFooter(state: SessionState, options: FooterOptions): Footer
     thinkingLevel: thinkingLevel && labelOf(thinkingLevel),
     // HEAD is no branch: it is what an agent records outside a repository.
     gitBranch: gitBranch && gitBranch !== "HEAD" ? labelOf(gitBranch) : null,
-    totals: options.isWhole ? totalsOf(snapshot.responses) : null,
+    totals: options.isWhole ? totalsOf(snapshot) : null,
     cost: options.cost ?? null,
     lastResponse: last ? timingOf(last) : null,
     cacheExpiresAt: cacheExpiry(snapshot, options.cache ?? {}),

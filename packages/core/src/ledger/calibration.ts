@@ -31,6 +31,10 @@ export function calibrationFor(model: string | null): Calibration {
   return { model, family: family ?? "gpt", isKnown: family !== null, estimated: 0, reported: 0, dropVotes };
 }
 
+export function sharesTokenizer(from: string | null, to: string | null): boolean {
+  return familyOf(to) !== null && familyOf(from) === familyOf(to);
+}
+
 export function scaleOf({ isKnown, estimated, reported }: Calibration): number {
   const prior = isKnown ? PRIOR_TOKENS.known : PRIOR_TOKENS.unknown;
   return (reported + prior) / (estimated + prior);

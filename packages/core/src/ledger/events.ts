@@ -97,12 +97,41 @@ export interface SessionFacts {
   isWorking: boolean;
 }
 
+export const NO_FACTS: SessionFacts = {
+  id: null,
+  parentId: null,
+  isSubagent: false,
+  cwd: null,
+  title: null,
+  agentVersion: null,
+  gitBranch: null,
+  model: null,
+  provider: null,
+  thinkingLevel: null,
+  window: null,
+  reserve: null,
+  autoCompactedAt: null,
+  isWorking: false,
+};
+
+/** What a reader knows that a later record may need and the facts do not say. It is small, plain JSON. */
+export type ReaderMemory = Readonly<Record<string, string | number | boolean | null>>;
+
 /** Times are milliseconds since the epoch. */
 export type LedgerEvent =
   /** A block entered the context. Its body is block `part` of record `record`. */
   | { type: "item"; block: Block; record: number; part: number }
-  /** A request was sent with everything so far. The answers, thinking and calls that follow are its reply. */
-  | { type: "response"; id: string | null; model: string | null; startedAt: number | null }
+  /**
+   * A request was sent with everything so far. The answers, thinking and calls that follow are its reply.
+   * `memory` is given where a new reader, handed it, could start at this record.
+   */
+  | {
+      type: "response";
+      id: string | null;
+      model: string | null;
+      startedAt: number | null;
+      memory?: ReaderMemory;
+    }
   /** The figures for the latest response. A later one replaces an earlier one. */
   | { type: "usage"; usage: Usage; endedAt: number | null }
   /** A request that was paid for and is no part of the conversation, such as one that writes a summary. */
@@ -115,7 +144,7 @@ export type LedgerEvent =
   | { type: "rewind"; toRecord: number }
   /** The conversation goes on from history that was not read. */
   | { type: "gap" }
-  /** A record's parent was not read. Where records were skipped, that may be a rewind to one of them. */
-  | { type: "unknownParent" }
+  /** The record refers to one that was not read. That matters only where reading began at a checkpoint. */
+  | { type: "missingHistory" }
   | { type: "facts"; facts: Partial<SessionFacts> }
   | { type: "unknownRecord" };

@@ -12,7 +12,8 @@ export interface Holding {
 export type CategoryTotals = Record<Category, number>;
 
 /** The two categories that hold tokens without items. */
-export type Pool = "unrecorded" | "unattributed";
+export const POOLS = ["unrecorded", "unattributed"] as const;
+export type Pool = (typeof POOLS)[number];
 
 const NO_TOKENS = Object.fromEntries(
   Object.keys(CATEGORIES).map((category) => [category, 0]),
@@ -85,7 +86,7 @@ export class Holdings implements ReadonlyHoldings {
 
   /** Scales every item and both pools to a new total. */
   resize(total: number): void {
-    this.#share(total, [...this.#byItem.values()], ["unrecorded", "unattributed"]);
+    this.#share(total, [...this.#byItem.values()], POOLS);
   }
 
   #share(total: number, holdings: readonly Holding[], pools: readonly Pool[]): void {

@@ -1,31 +1,25 @@
 import { type Tokenizer, WEIGHTS, type Weights } from "../estimate/estimator.ts";
 import { familyOf } from "../estimate/families.ts";
 import { Branch } from "./branch.ts";
-import type { LedgerEvent, SessionFacts } from "./events.ts";
+import {
+  type Checkpoint,
+  type CheckpointState,
+  changesTokenizer,
+  checkpointOf,
+  type Earlier,
+  NOTHING_EARLIER,
+  type ResponseStart,
+  reachesBack,
+  startOf,
+} from "./checkpoint.ts";
+import { type LedgerEvent, NO_FACTS, type ReaderMemory } from "./events.ts";
 import { type Change, type Item, isStep, type Response, selects } from "./item.ts";
 import { ItemList } from "./item-list.ts";
 import { type Snapshot, snapshotOf } from "./snapshot.ts";
-import { Tally } from "./tally.ts";
+import { type Counting, type Start, Tally } from "./tally.ts";
 import { Texts } from "./texts.ts";
 
 export type { Snapshot };
-
-const NO_FACTS: SessionFacts = {
-  id: null,
-  parentId: null,
-  isSubagent: false,
-  cwd: null,
-  title: null,
-  agentVersion: null,
-  gitBranch: null,
-  model: null,
-  provider: null,
-  thinkingLevel: null,
-  window: null,
-  reserve: null,
-  autoCompactedAt: null,
-  isWorking: false,
-};
 
 /** An agent compacts at sizes that differ by up to about this factor, as steps differ in size. */
 const COMPACTION_SPREAD = 1.1;
@@ -61,11 +55,54 @@ export class Ledger {
   #isGpt = true;
   #hasGpt = false;
   #unknownRecords = 0;
+  /** The start of the latest response, and of the latest reported one. Null where a reader cannot begin there. */
+  #starts: { latest: ResponseStart | null; reported: ResponseStart | null } = {
+    latest: null,
+    reported: null,
+  };
+  /** The checkpoint that reading began at. */
+  #origin: { state: CheckpointState; start: Start } | null = null;
+  #hasReachedBack = false;
 
   constructor(weights = WEIGHTS) {
     this.#weights = weights;
     this.#itemList = new ItemList(weights);
     this.items = this.#itemList.items;
+  }
+
+  /** A ledger to be given the records from a checkpoint on, by a new reader that has `readerMemory`. */
+  static from(state: CheckpointState, weights = WEIGHTS): Ledger {
+    const ledger = new Ledger(weights);
+    Object.assign(ledger.facts, state.facts);
+    ledger.#origin = { state, start: startOf(state) };
+    ledger.#unknownRecords = state.unknownRecords ?? 0;
+    ledger.#reportedModel = state.calibration.model;
+    ledger.#isGpt = ledger.#hasGpt = state.calibration.family === "gpt";
+    return ledger;
+  }
+
+  /** The facts at the checkpoint, and what its reader remembered besides. */
+  get readerMemory(): ReaderMemory | undefined {
+    const state = this.#origin?.state;
+    return state && { ...state.facts, ...state.memory };
+  }
+
+  /** Whether reading began at a checkpoint, and met something that only the whole transcript can settle. */
+  get needsHistory(): boolean {
+    if (!this.#origin) return false;
+    if (this.#hasReachedBack) return true;
+    if (this.responses[0]?.usage?.inputTokens !== this.#origin.start.holdings.total) return true;
+    const isDecisive = (change: Change) => change.type === "compaction" || isStep(change, this.responses);
+    return this.#branch.changes.findLast(isDecisive)?.type !== "response";
+  }
+
+  /** Null before the first reported request, after a rewind past the latest one, and while `needsHistory`. */
+  checkpoint(): Checkpoint | null {
+    const start = this.#starts.reported;
+    if (!start || this.needsHistory) return null;
+    const { tally } = this.#tallyToLastStep();
+    if (tally.steps.at(-1)?.response !== this.responses[start.response]) return null;
+    return checkpointOf(start, tally, this.responses, this.#earlier);
   }
 
   /** Whether counts would be better with `setTokenizer`. */
@@ -85,6 +122,11 @@ export class Ledger {
 
   /** `record` numbers the record that the event came from. */
   apply(event: LedgerEvent, record: number): void {
+    if (this.#origin) {
+      // The checkpoint already holds what its record says before the response.
+      if (this.#latest === null && event.type !== "response") return;
+      this.#hasReachedBack ||= reachesBack(event, this.#origin.state);
+    }
     switch (event.type) {
       case "item": {
         const item = this.#itemList.add(event, this.#latest);
@@ -92,13 +134,9 @@ export class Ledger {
         this.#branch.append({ type: "item", item }, record);
         break;
       }
-      case "response": {
-        const { id, model, startedAt } = event;
-        this.#latest = this.responses.push({ id, model, usage: null, startedAt, endedAt: null }) - 1;
-        this.#branch.append({ type: "response", response: this.#latest }, record);
-        this.#openingItems ??= this.items.length;
+      case "response":
+        this.#respond(event, record);
         break;
-      }
       case "sideRequest": {
         const { id, model, usage, endedAt } = event;
         this.responses.push({ id, model, usage, startedAt: null, endedAt });
@@ -121,7 +159,7 @@ export class Ledger {
       case "unknownRecord":
         this.#unknownRecords++;
         break;
-      case "unknownParent":
+      case "missingHistory":
         this.connectedRequests = 0;
         break;
       default:
@@ -145,12 +183,14 @@ export class Ledger {
       responses: this.responses.slice(),
       changes: changes.slice(),
       unknownRecords: this.#unknownRecords,
+      earlier: this.#earlier,
     };
     const { counts } = this.#texts;
-    return snapshotOf(history, tally, {
-      weights: this.#weights,
-      countText: (item) => counts.get(item) ?? null,
-    });
+    return snapshotOf(
+      history,
+      tally,
+      this.#counting((item) => counts.get(item) ?? null),
+    );
   }
 
   /** Returns a tally of the caller's own, and the index of the first change that it has not been given. */
@@ -160,13 +200,35 @@ export class Ledger {
     const isSettled = (change: Change) =>
       isStep(change, this.responses) && change.type === "response" && change.response !== this.#latest;
     const settled = changes.findLastIndex(isSettled) + 1;
-    const counting = { weights: this.#weights, countText: (item: Item) => this.#texts.tokensOf(item) };
+    const counting = this.#counting((item) => this.#texts.tokensOf(item));
     this.#folded ??= { tally: new Tally(counting, this.responses), changes: 0 };
     const folded = this.#folded;
     for (; folded.changes < settled; folded.changes++) folded.tally.apply(changes[folded.changes] as Change);
     const tally = folded.tally.fork();
     for (const change of changes.slice(folded.changes, next)) tally.apply(change);
     return { tally, next };
+  }
+
+  get #earlier(): Earlier {
+    return { ...NOTHING_EARLIER, ...this.#origin?.state.earlier };
+  }
+
+  #counting(countText: Counting["countText"]): Counting {
+    return { weights: this.#weights, countText, start: this.#origin?.start ?? null };
+  }
+
+  #respond(
+    { id, model, memory, ...event }: Extract<LedgerEvent, { type: "response" }>,
+    record: number,
+  ): void {
+    const { startedAt } = this.#origin && this.#latest === null ? this.#origin.state : event;
+    const response = this.responses.push({ id, model, usage: null, startedAt, endedAt: null }) - 1;
+    this.#latest = response;
+    this.#branch.append({ type: "response", response }, record);
+    this.#openingItems ??= this.items.length;
+    this.#starts.latest = memory
+      ? { response, record, memory, facts: { ...this.facts }, unknownRecords: this.#unknownRecords }
+      : null;
   }
 
   #report({ usage, endedAt }: Extract<LedgerEvent, { type: "usage" }>): void {
@@ -177,7 +239,14 @@ export class Ledger {
       this.connectedRequests++;
     }
     const { id, model, startedAt } = response;
-    if (this.#outdatesCompaction(model, usage.inputTokens)) this.facts.autoCompactedAt = null;
+    const start = this.#starts.latest;
+    if (this.#outdatesCompaction(model, usage.inputTokens)) {
+      this.facts.autoCompactedAt = null;
+      // A ledger that starts here will not know the model before.
+      if (start) start.facts.autoCompactedAt = null;
+    }
+    this.#starts.reported = start;
+    if (this.#origin) this.#hasReachedBack ||= changesTokenizer(model, this.#origin.state);
     this.responses[this.#latest] = { id, model, usage, startedAt, endedAt };
     if (model !== this.#reportedModel) this.#noteModel(model);
   }

@@ -1,3 +1,4 @@
+import type { Earlier } from "./checkpoint.ts";
 import type { SessionFacts } from "./events.ts";
 import type { Holding, ReadonlyHoldings } from "./holdings.ts";
 import type { Change, Item, Response } from "./item.ts";
@@ -13,6 +14,8 @@ export interface History {
   /** The active branch. */
   readonly changes: readonly Change[];
   readonly unknownRecords: number;
+  /** What came before the checkpoint that reading began at, and is in none of the lists. Else all zero. */
+  readonly earlier: Earlier;
 }
 
 /** The context as the next request would send it. It never changes, whatever the ledger reads later. */
@@ -22,6 +25,8 @@ export interface Snapshot extends History {
   readonly steps: readonly Step[];
   /** By item id: what each item cost when it was last in context. */
   readonly costs: readonly (Holding | undefined)[];
+  /** How many there have been on the active branch, those before a checkpoint included. */
+  readonly requests: number;
   readonly compactions: number;
   readonly pastCompactions: readonly Compaction[];
   /** True from a compaction to the next reported request. */
@@ -41,7 +46,8 @@ export function snapshotOf(history: History, tally: Tally, counting: Counting): 
     holdings,
     steps,
     costs,
-    compactions: pastCompactions.length,
+    requests: history.earlier.requests + steps.length,
+    compactions: history.earlier.compactions + pastCompactions.length,
     pastCompactions,
     isCompacted,
     peakTokens,

@@ -1,5 +1,4 @@
 import type { Weights } from "../estimate/estimator.ts";
-import { familyOf } from "../estimate/families.ts";
 import {
   anchor,
   type Breaks,
@@ -10,10 +9,19 @@ import {
   slackOf,
 } from "./anchor.ts";
 import { sumOf } from "./apportion.ts";
-import { calibrationFor, checkFamily, learnDropping, learnScale, scaleOf, sizeIn } from "./calibration.ts";
+import {
+  type Calibration,
+  calibrationFor,
+  checkFamily,
+  learnDropping,
+  learnScale,
+  scaleOf,
+  sharesTokenizer,
+  sizeIn,
+} from "./calibration.ts";
 import { type Claim, claimsOf } from "./claims.ts";
 import type { Selection } from "./events.ts";
-import { type CategoryTotals, type Holding, Holdings } from "./holdings.ts";
+import { type CategoryTotals, type Holding, Holdings, type ReadonlyHoldings } from "./holdings.ts";
 import { type Change, type Item, isReported, type ReportedResponse, type Response, selects } from "./item.ts";
 
 /** One reported request: the context as it was sent. */
@@ -39,6 +47,14 @@ export interface Counting {
   weights: Weights;
   /** An item's text by GPT's own tokenizer, where that is at hand. */
   countText(item: Item): number | null;
+  /** Where the branch begins at a checkpoint: the context as its first request sent it. */
+  start: Start | null;
+}
+
+export interface Start {
+  holdings: ReadonlyHoldings;
+  calibration: Calibration;
+  peakTokens: number;
 }
 
 const isThinkingBefore = (item: Item, id: number) => item.category === "thinking" && item.id < id;
@@ -53,6 +69,7 @@ export class Tally {
   removedWithoutRecord = 0;
   /** The largest prompt that the current model has accepted. */
   peakTokens = 0;
+  calibration = calibrationFor(null);
 
   private fresh: Item[] = [];
   /** Dropped by a compaction, and still counted until the agent writes them again. */
@@ -61,12 +78,17 @@ export class Tally {
   private turnBefore: number | null = null;
   private lastItemId = -1;
   private breaks: Breaks = { ...NO_BREAKS, isOpening: true };
-  private calibration = calibrationFor(null);
 
   constructor(
     private readonly counting: Counting,
     private readonly responses: readonly Response[],
-  ) {}
+  ) {
+    if (!counting.start) return;
+    this.holdings = counting.start.holdings.copy();
+    this.calibration = counting.start.calibration;
+    this.peakTokens = counting.start.peakTokens;
+    this.breaks = NO_BREAKS;
+  }
 
   /** True from a compaction to the next reported request. */
   get isCompacted(): boolean {
@@ -186,7 +208,7 @@ export class Tally {
       return;
     }
     this.note({ isSwitch: true });
-    if (to.isKnown && familyOf(from.model) === to.family) {
+    if (sharesTokenizer(from.model, model)) {
       this.calibration = { ...from, model, dropVotes: to.dropVotes };
       return;
     }

@@ -41,7 +41,7 @@ export function reportedModel({ steps, facts }: Snapshot): string | null {
 
 export function buildReport(state: SessionState): ContextReport {
   const { agent, id, snapshot, limits, damagedLines, counting } = state;
-  const { facts, holdings, steps, compactions, unknownRecords, removedWithoutRecord } = snapshot;
+  const { facts, holdings, requests, compactions, unknownRecords, removedWithoutRecord } = snapshot;
   const used = holdings.total;
   const size = limits.window.tokens;
   const model = reportedModel(snapshot);
@@ -53,7 +53,7 @@ export function buildReport(state: SessionState): ContextReport {
       agentLabel: agent.label,
       model,
       cwd: facts.cwd,
-      requests: steps.length,
+      requests,
       compactions,
     },
     reportedInputTokens: reportedInputTokens(snapshot),

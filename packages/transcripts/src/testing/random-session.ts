@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { ClaudeBuilder } from "../agents/claude-code/builder.ts";
-import { CodexBuilder } from "../agents/codex/builder.ts";
+import { CodexBuilder, codexMessage } from "../agents/codex/builder.ts";
 import { PiBuilder } from "../agents/pi/builder.ts";
 import { prose } from "./report-of.ts";
 
@@ -22,6 +22,7 @@ const move = fc.oneof(
     weight: 6,
     arbitrary: fc.record({
       growth,
+      isCached: fc.boolean(),
       reply: fc.record({
         text,
         thinking: optional(text),
@@ -35,17 +36,52 @@ const move = fc.oneof(
   fc.record({ rewind: fc.nat() }),
   fc.record({ model }),
   fc.record({ prompt: text }),
+  { weight: 2, arbitrary: fc.record({ aside: fc.nat() }) },
 );
 
 type Move = typeof move extends fc.Arbitrary<infer Value> ? Value : never;
 type AnyBuilder = typeof ClaudeBuilder | typeof CodexBuilder | typeof PiBuilder;
+
+/** Records beside the conversation, most of which a reader must remember for a long time. */
+function asidesOf(session: InstanceType<AnyBuilder>, input: number, callId: string): (() => unknown)[] {
+  if (session instanceof CodexBuilder) {
+    return [
+      () => session.event("thread_name_updated", { thread_name: `At ${input}` }),
+      () => session.event("thread_rolled_back", { num_turns: 1 }),
+      () => session.raw(session.records.findLast(({ type }) => type === "event_msg") ?? {}),
+      () => session.raw(session.records[0] ?? {}),
+      () => session.line("compacted", { message: "A summary" }),
+      () => session.item(codexMessage("developer", "You write code.")),
+      () => session.usage({ input, output: 20 }),
+    ];
+  }
+  if (session instanceof PiBuilder) {
+    return [
+      () => session.entry({ type: "session_info", name: `At ${input}` }),
+      () => session.entry({ type: "model_change", modelId: "gpt-6", provider: "other" }),
+      () => session.entry({ type: "usage", usage: { input: 0, cacheRead: input, output: 1 } }),
+      () => session.entry({ type: "context_edit", targetId: "entry-1", replacement: "Shorter" }),
+      () => session.assistant({ input: 0, text: "Cut off" }, { stopReason: "aborted" }),
+    ];
+  }
+  const microcompactMetadata = { compactedToolIds: [callId] };
+  return [
+    () => session.title(`At ${input}`),
+    () => session.raw({ type: "custom-title", customTitle: `Named at ${input}` }),
+    () => session.user("<local-command-stdout>Context Usage 10k/20k</local-command-stdout>"),
+    () => session.compaction("A summary", { trigger: "auto", preTokens: input }),
+    () => session.line({ type: "system", subtype: "microcompact_boundary", microcompactMetadata }),
+    () => session.line({ type: "progress", cwd: "/elsewhere" }),
+    () => session.raw({ type: "never-seen" }),
+  ];
+}
 
 function play(Builder: AnyBuilder, firstModel: string, moves: readonly Move[]) {
   const session = new Builder({ model: firstModel }).user("Hello");
   const leafOf = () => ("leaf" in session ? session.leaf : null);
   const leaves = [leafOf()];
   const leafAt = (index: number) => leaves[index % leaves.length] ?? null;
-  let [input, current] = [15_000, firstModel];
+  let [input, current, callId] = [15_000, firstModel, ""];
   for (const each of moves) {
     if ("user" in each) session.user(each.user);
     if ("model" in each) current = each.model;
@@ -65,6 +101,10 @@ function play(Builder: AnyBuilder, firstModel: string, moves: readonly Move[]) {
         sections: { preamble: each.prompt },
         toolsAdded: [{ name: "read" }],
       });
+    if ("aside" in each) {
+      const asides = asidesOf(session, input, callId);
+      asides[each.aside % asides.length]?.();
+    }
     if ("reply" in each) {
       input = Math.max(1, input + each.growth);
       const calls = each.results.map((_, at) => ({
@@ -72,7 +112,8 @@ function play(Builder: AnyBuilder, firstModel: string, moves: readonly Move[]) {
         name: "read",
         input: { path: "a.ts" },
       }));
-      session.assistant({ ...each.reply, input, calls, model: current });
+      session.assistant({ ...each.reply, input, calls, model: current, cached: each.isCached ? input : 0 });
+      callId = calls[0]?.id ?? callId;
       for (const [at, result] of each.results.entries()) session.result(`${leaves.length}-${at}`, result);
     }
     leaves.push(leafOf());

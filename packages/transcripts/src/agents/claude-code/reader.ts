@@ -1,4 +1,4 @@
-import { type Block, labelOf, type Selection, type Usage } from "@brimful/core";
+import { type Block, labelOf, type ReaderMemory, type Selection, type Usage } from "@brimful/core";
 import { type Emit, emitFacts, emitItems, type Reader } from "../../agent.ts";
 import { countOf, type JsonObject, objectOf, stringOf, stringsOf, timeOf } from "../../json.ts";
 import { blocksOf } from "./blocks.ts";
@@ -52,9 +52,16 @@ class ClaudeReader {
   #isInCopies = false;
   /** What the latest compaction kept, until its summary is read. */
   #keptRecords: number[] = [];
+  /** Unsent lines that descend from one that was not read. That matters once a sent line follows them. */
+  readonly #dangling = new Set<string>();
 
-  constructor(private readonly emit: Emit) {
-    this.#shapes = new Shapes(emit);
+  constructor(
+    private readonly emit: Emit,
+    memory: ReaderMemory = {},
+  ) {
+    this.#shapes = new Shapes(emit, memory);
+    this.#statedWindow = countOf(memory.window);
+    this.#hasCustomTitle = memory.hasCustomTitle === true;
   }
 
   read(record: JsonObject, index: number): void {
@@ -114,15 +121,17 @@ class ClaudeReader {
     // A compaction whose logical parent is missing still follows on from what came before it.
     const parent =
       stringOf(record.parentUuid) ?? (isBoundary ? (stringOf(record.logicalParentUuid) ?? "") : null);
-    if (parent !== null && this.#tree.recordOf(parent) === undefined) this.emit({ type: "unknownParent" });
+    const isDangling = !!parent && (this.#tree.recordOf(parent) === undefined || this.#dangling.has(parent));
     const isAssistant = record.type === "assistant";
     if (blocks.length === 0 && !isBoundary && !isAssistant) {
       this.#tree.pass(uuid, parent, index);
+      if (isDangling) this.#dangling.add(uuid);
       if (record.subtype === "turn_duration") this.#setWorking(false);
       if (record.type !== "attachment" && record.type !== "user") this.#readBookkeeping(record, index);
       return;
     }
 
+    if (isDangling) this.emit({ type: "missingHistory" });
     const id = message.id ?? record.requestId ?? uuid;
     const isResponse = isAssistant && !isSynthetic && id !== this.#response?.id;
     const isPrompt =
@@ -158,6 +167,7 @@ class ClaudeReader {
       id: stringOf(objectOf(record.message).id),
       model: this.#model,
       startedAt: timeOf(this.#lastTime),
+      memory: { hasCustomTitle: this.#hasCustomTitle, ...this.#shapes.memory },
     });
   }
 
@@ -172,8 +182,14 @@ class ClaudeReader {
     }
   }
 
+  #recordOf(uuid: string): number | undefined {
+    const record = this.#tree.recordOf(uuid);
+    if (record === undefined) this.emit({ type: "missingHistory" });
+    return record;
+  }
+
   #readBoundary(record: JsonObject): void {
-    const records = (uuids: unknown) => stringsOf(uuids).flatMap((uuid) => this.#tree.recordOf(uuid) ?? []);
+    const records = (uuids: unknown) => stringsOf(uuids).flatMap((uuid) => this.#recordOf(uuid) ?? []);
     if (record.subtype === "microcompact_boundary") {
       const { compactedToolIds, clearedAttachmentUUIDs } = objectOf(record.microcompactMetadata);
       const selection = { keys: stringsOf(compactedToolIds), records: records(clearedAttachmentUUIDs) };
@@ -218,7 +234,7 @@ class ClaudeReader {
   }
 }
 
-export function createReader(emit: Emit): Reader {
-  const reader = new ClaudeReader(emit);
+export function createReader(emit: Emit, memory?: ReaderMemory): Reader {
+  const reader = new ClaudeReader(emit, memory);
   return (record, index) => reader.read(record, index);
 }

@@ -1,10 +1,15 @@
-import type { Block } from "@brimful/core";
+import type { Block, ReaderMemory } from "@brimful/core";
 import type { Emit } from "../../agent.ts";
+import { stringOf } from "../../json.ts";
 
 interface Shape {
+  hash: unknown;
   record: number;
   blocks: Block[];
 }
+
+/** Stands for the hash where shapes were defined and none applies. */
+const NO_SHAPE = "none";
 
 /** Keeps the system prompt and the tool schemas in step with the shape that each request names. */
 export class Shapes {
@@ -17,11 +22,26 @@ export class Shapes {
   readonly #texts = new Map<string, string | null>();
   /** Deferred tools that were loaded, and whose schemas are still only guessed. */
   readonly #awaited = new Set<string>();
+  /** The hash of the shape in force at a checkpoint. Its blocks were not read, so nothing can replace them. */
+  readonly #unreadHash: string | null;
 
-  constructor(private readonly emit: Emit) {}
+  constructor(
+    private readonly emit: Emit,
+    memory: ReaderMemory,
+  ) {
+    this.#unreadHash = stringOf(memory.shape);
+    this.#latestHash = memory.latestShape ?? memory.shape;
+  }
+
+  get memory(): ReaderMemory {
+    const latest = stringOf(this.#latestHash);
+    const shape =
+      this.#unreadHash ?? stringOf(this.#applied?.hash) ?? (this.#byHash.size > 0 ? NO_SHAPE : null);
+    return { ...(shape !== null && { shape }), ...(latest !== shape && { latestShape: latest }) };
+  }
 
   define(hash: unknown, blocks: Block[], record: number): void {
-    if (!this.#byHash.has(hash)) this.#byHash.set(hash, { record, blocks });
+    if (!this.#byHash.has(hash)) this.#byHash.set(hash, { hash, record, blocks });
   }
 
   /**
@@ -31,7 +51,7 @@ export class Shapes {
   request(id: unknown, hash: unknown): void {
     this.#hashByRequest.set(id, hash);
     this.#latestHash = hash;
-    if (this.#applied === null && !this.#isUnrecorded) this.respond(id);
+    if (this.#applied === null && !this.#isUnrecorded && this.#unreadHash === null) this.respond(id);
   }
 
   load(key: string): void {
@@ -39,13 +59,17 @@ export class Shapes {
   }
 
   rewind(): void {
+    if (this.#unreadHash !== null) this.emit({ type: "missingHistory" });
     this.#applied = null;
     for (const key of this.#texts.keys()) this.#texts.set(key, null);
   }
 
   respond(requestId: unknown): void {
-    const shape = this.#byHash.get(this.#hashByRequest.get(requestId) ?? this.#latestHash);
-    if (shape && (shape !== this.#applied || this.#awaited.size > 0)) this.#apply(shape);
+    const hash = this.#hashByRequest.get(requestId) ?? this.#latestHash;
+    const shape = this.#byHash.get(hash);
+    if (this.#unreadHash !== null) {
+      if (hash !== this.#unreadHash || this.#awaited.size > 0) this.emit({ type: "missingHistory" });
+    } else if (shape && (shape !== this.#applied || this.#awaited.size > 0)) this.#apply(shape);
     this.#awaited.clear();
     this.#isUnrecorded = shape === undefined;
   }

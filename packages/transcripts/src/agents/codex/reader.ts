@@ -1,4 +1,4 @@
-import { type Block, isWrittenByModel, labelOf, type Usage } from "@brimful/core";
+import { type Block, isWrittenByModel, labelOf, type ReaderMemory, type Usage } from "@brimful/core";
 import { type Emit, emitFacts, type Reader } from "../../agent.ts";
 import { countOf, isObject, type JsonObject, objectOf, stringOf, timeOf } from "../../json.ts";
 import { blocksOf } from "./blocks.ts";
@@ -20,6 +20,8 @@ function usageOf(last: JsonObject): Usage {
   };
 }
 
+const TURNS = ["empty", "prompted", "compacted"] as const;
+
 class CodexReader {
   /** This thread and those that it was forked from. */
   readonly #threads = new Set<unknown>();
@@ -36,14 +38,43 @@ class CodexReader {
   /** Early versions wrote a response's usage first, and its items after it. */
   #writesUsageFirst = false;
   /** What has happened in the running turn. A manual compaction is a turn with no prompt. */
-  #turn: "empty" | "prompted" | "compacted" = "empty";
+  #turn: (typeof TURNS)[number] = "empty";
   /** For each prompt, the record before its turn began. */
   #turnStarts: number[] = [];
   #beforeTurn = -1;
   /** The keys of the messages before the first request. */
   readonly #opening: string[] = [];
+  /** Where reading began at a checkpoint: the length of the base instructions, whose text was not read. */
+  readonly #unreadBase: number | null = null;
 
-  constructor(private readonly emit: Emit) {}
+  constructor(
+    private readonly emit: Emit,
+    memory?: ReaderMemory,
+  ) {
+    if (!memory) return;
+    this.#threads.add(memory.id);
+    this.#unreadBase = countOf(memory.base) ?? 0;
+    this.#model = stringOf(memory.model);
+    this.#lastTotal = memory.total ?? undefined;
+    this.#lastInputTime = memory.inputAt;
+    this.#writesUsageFirst = memory.isUsageFirst === true;
+    this.#turn = TURNS.find((turn) => turn === memory.turn) ?? "empty";
+  }
+
+  get #memory(): ReaderMemory {
+    return {
+      base: this.#unreadBase ?? this.#baseText.length,
+      total: typeof this.#lastTotal === "number" ? this.#lastTotal : null,
+      inputAt: timeOf(this.#lastInputTime),
+      ...(this.#writesUsageFirst && { isUsageFirst: true }),
+      turn: this.#turn,
+    };
+  }
+
+  /** For a record that depends on more of the earlier ones than a checkpoint remembers. */
+  #needHistory(): void {
+    if (this.#unreadBase !== null) this.emit({ type: "missingHistory" });
+  }
 
   read(record: JsonObject, index: number): void {
     const payload = objectOf(record.payload);
@@ -61,6 +92,7 @@ class CodexReader {
     const isKnown = this.#threads.has(meta.id);
     this.#threads.add(meta.id).add(meta.forked_from_id);
     if (isKnown) return;
+    this.#needHistory();
     this.#writesUsageFirst = /^0\.[1-5]?\d\./.test(stringOf(meta.cli_version) ?? "");
     const continues = isObject(meta.history_base);
     if (continues && index === 0) this.emit({ type: "gap" });
@@ -121,6 +153,7 @@ class CodexReader {
         emitFacts(this.emit, { title: labelOf(stringOf(event.thread_name) ?? "") });
         break;
       case "thread_rolled_back": {
+        this.#needHistory();
         const turns = Math.min(countOf(event.num_turns) ?? 0, this.#turnStarts.length);
         const [toRecord] = this.#turnStarts.splice(this.#turnStarts.length - turns);
         if (toRecord !== undefined) this.emit({ type: "rewind", toRecord });
@@ -133,11 +166,10 @@ class CodexReader {
     const usage = usageOf(objectOf(info.last_token_usage));
     const total = objectOf(info.total_token_usage).total_tokens;
     if (usage.inputTokens === 0 || (total !== undefined && total === this.#lastTotal)) return;
-    this.#lastTotal = total;
-    this.#lastSize = usage.inputTokens + usage.outputTokens;
-
     const isFirst = this.#response === null || this.#response.hasUsage;
     if (isFirst) this.#startResponse();
+    this.#lastTotal = total;
+    this.#lastSize = usage.inputTokens + usage.outputTokens;
     this.#response = isFirst && this.#writesUsageFirst ? { hasUsage: true, isFollowed: false } : null;
     this.emit({ type: "usage", usage, endedAt: timeOf(isFirst ? time : this.#lastOutputTime) });
     emitFacts(this.emit, { window: countOf(info.model_context_window) || null });
@@ -145,7 +177,13 @@ class CodexReader {
 
   #startResponse(): void {
     this.#response = { hasUsage: false, isFollowed: false };
-    this.emit({ type: "response", id: null, model: this.#model, startedAt: timeOf(this.#lastInputTime) });
+    this.emit({
+      type: "response",
+      id: null,
+      model: this.#model,
+      startedAt: timeOf(this.#lastInputTime),
+      memory: this.#memory,
+    });
   }
 
   #readItem(record: JsonObject, index: number): void {
@@ -176,6 +214,7 @@ class CodexReader {
   #readCompaction(record: JsonObject, index: number): void {
     // Without a replacement history, the opening messages stay and are not written again.
     const keys = Array.isArray(objectOf(record.payload).replacement_history) ? [] : this.#opening;
+    if (keys === this.#opening) this.#needHistory();
     this.emit({ type: "compaction", kept: { keys }, at: timeOf(record.timestamp) });
     if (this.#turn === "prompted") emitFacts(this.emit, { autoCompactedAt: this.#lastSize });
     else this.#turn = "compacted";
@@ -187,6 +226,9 @@ class CodexReader {
   #emitBlocks(blocks: readonly Block[], record: number): void {
     const base = blocks.flatMap((block) => (block.key === "base" ? block.text : [])).join("");
     const isNewBase = base !== "" && base !== this.#baseText;
+    const mayBeBase = ({ category, text }: Block) =>
+      category === "systemPrompt" && text?.length === this.#unreadBase;
+    if (blocks.some(mayBeBase)) this.#needHistory();
     if (isNewBase) {
       this.#baseText = base;
       this.emit({ type: "removal", selection: { keys: ["base"] } });
@@ -203,7 +245,7 @@ class CodexReader {
   }
 }
 
-export function createReader(emit: Emit): Reader {
-  const reader = new CodexReader(emit);
+export function createReader(emit: Emit, memory?: ReaderMemory): Reader {
+  const reader = new CodexReader(emit, memory);
   return (record, index) => reader.read(record, index);
 }

@@ -1,4 +1,4 @@
-import { labelOf, type Usage } from "@brimful/core";
+import { labelOf, type ReaderMemory, type Usage } from "@brimful/core";
 import { type Emit, emitFacts, emitItems, type Reader } from "../../agent.ts";
 import { countOf, type JsonObject, objectOf, stringOf, timeOf } from "../../json.ts";
 import { blocksOf, editKey, isDiscarded, SUMMARY_KEY } from "./blocks.ts";
@@ -23,7 +23,7 @@ function usageOf(message: JsonObject): Usage {
   };
 }
 
-export function createReader(emit: Emit): Reader {
+export function createReader(emit: Emit, memory?: ReaderMemory): Reader {
   /** Version 1 has no ids: it is one line of entries. */
   const records = new Map<unknown, number>();
   let leaf: unknown = null;
@@ -32,7 +32,7 @@ export function createReader(emit: Emit): Reader {
   function follow(entry: JsonObject, index: number): void {
     if (typeof entry.id !== "string") return;
     const toRecord = entry.parentId === null ? -1 : records.get(entry.parentId);
-    if (toRecord === undefined) emit({ type: "unknownParent" });
+    if (toRecord === undefined) emit({ type: "missingHistory" });
     else if (entry.parentId !== leaf) emit({ type: "rewind", toRecord });
     records.set(entry.id, index);
     leaf = entry.id;
@@ -48,7 +48,13 @@ export function createReader(emit: Emit): Reader {
     const model = stringOf(message.model);
     const usage = usageOf(message);
     currentModel = model;
-    emit({ type: "response", id: stringOf(message.responseId), model, startedAt: timeOf(message.timestamp) });
+    emit({
+      type: "response",
+      id: stringOf(message.responseId),
+      model,
+      startedAt: timeOf(message.timestamp),
+      memory: {},
+    });
     if (usage.inputTokens > 0) emit({ type: "usage", usage, endedAt: timeOf(time) });
     emitFacts(emit, {
       model,
@@ -92,6 +98,8 @@ export function createReader(emit: Emit): Reader {
         readMessage(objectOf(entry.message), entry.timestamp);
         break;
       case "compaction": {
+        // Version 1 counts its entries from the start of the file.
+        if (memory && !records.has(entry.firstKeptEntryId)) emit({ type: "missingHistory" });
         const fromRecord = records.get(entry.firstKeptEntryId) ?? countOf(entry.firstKeptEntryIndex) ?? index;
         emit({
           type: "compaction",
