@@ -6,6 +6,9 @@ import { ClaudeBuilder, CodexBuilder, PiBuilder, prose, type TranscriptBuilder }
 import { NO_TIMEOUT, RUNS, randomSession } from "./testing/random-session.ts";
 import { Transcript } from "./transcript.ts";
 
+/** Scaling a context down rounds each item, but a stand-in only once. That shows in a context of a few tokens. */
+const ROUNDING = 3;
+
 const tokenizer = (text: string) => Math.ceil(text.length / 4);
 
 test(
@@ -22,7 +25,9 @@ test(
         expect(bytes).toBeLessThan(1000);
         if (!tail) continue;
         expect(tail.exact).toEqual(whole.exact);
-        expect(Math.abs(tail.total - whole.total)).toBeLessThanOrEqual(whole.total * 0.003);
+        expect(Math.abs(tail.total - whole.total)).toBeLessThanOrEqual(
+          Math.max(ROUNDING, whole.total * 0.003),
+        );
       }
     });
     fc.assert(property, RUNS);
