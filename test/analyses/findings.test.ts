@@ -1,5 +1,5 @@
 import { sumOf } from "@brimful/core";
-import { findingsOf, usesOf } from "@brimful/core/findings";
+import { findingsOf, readTags, usesOf } from "@brimful/core/findings";
 import { ClaudeBuilder, CodexBuilder, PiBuilder, type TranscriptBuilder } from "@brimful/transcripts/testing";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -106,6 +106,16 @@ describe("duplicate-read", () => {
         tokens: sumOf(older, ({ tokens }) => tokens),
         parts: [{ excerpt: "a.ts", items: older.map(({ item }) => item.id), note: "up to 3 copies" }],
       },
+    ]);
+  });
+
+  test("tags each read that repeats lines, by how many reads already held them", () => {
+    const work = read(read(read(read(claude(), 1, 400), 801, 900), 201, 600), 301, 500);
+    const source = work.reply().source();
+    const outputs = source.snapshot.holdings.filter(({ category }) => category === "toolOutput");
+    expect(readTags(source, findingsOf(source))).toEqual([
+      [outputs[2]?.item.id, "second copy"],
+      [outputs[3]?.item.id, "another copy"],
     ]);
   });
 

@@ -1,6 +1,7 @@
 import type { ContextReport, Finding, PageSettings } from "@brimful/protocol";
 import type { View } from "../commands/subcommands.ts";
 import type { Receipt } from "../compactions/receipts.ts";
+import type { ItemTag } from "../findings/read-tags.ts";
 import type { Footer } from "../footer/footer.ts";
 import type { TimelinePoint } from "../timeline/timeline.ts";
 import type { TimelineChart } from "./timeline-chart.ts";
@@ -17,8 +18,7 @@ export type PageView = View | { kind: "receipts"; count: number };
 
 export interface FindingsGlance {
   top: Pick<Finding, "title" | "tokens"> | null;
-  /** Items with their tags, such as `stale`. */
-  tags: [item: number, tag: string][];
+  tags: ItemTag[];
 }
 
 /** The answers to protocol's `viewRequestSchemas`. A null view means that the file is still loading. */

@@ -107,6 +107,11 @@ function heldFile(held: readonly Held[], { snapshot, home }: AnalysisSource): He
   };
 }
 
+/** Only the reads since the file's last write are not marked yet. */
+function markWritten(reads: readonly Held[]): void {
+  for (let at = reads.length - 1; reads[at]?.isWritten === false; at--) (reads[at] as Held).isWritten = true;
+}
+
 /** The files whose lines are in context now, largest first. */
 export function heldFiles(source: AnalysisSource): HeldFile[] {
   const byFile = new Map<string, Held[]>();
@@ -114,7 +119,7 @@ export function heldFiles(source: AnalysisSource): HeldFile[] {
     const holding = source.snapshot.holdings.get(item);
     for (const event of events) {
       if (event.type === "write") {
-        for (const held of byFile.get(event.key) ?? []) held.isWritten = true;
+        markWritten(byFile.get(event.key) ?? []);
       } else if (holding) {
         const held = {
           read: event,

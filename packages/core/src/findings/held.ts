@@ -62,10 +62,12 @@ function outputDraft(
     // The output of a hook, or of a command that the user ran, is injected.
     .filter(({ category }) => category === "toolOutput" || category === "injected")
     .map(({ item, tokens }) => ({ item, tokens: tokens - (claimed.get(item.id) ?? 0) }));
-  const parts = worthShowing("large-output", outputs).map(({ item, tokens }): FindingPart => {
+  const large = worthShowing("large-output", outputs);
+  const filesRead = large.some(({ item }) => item.kind === "read") ? files : [];
+  const names = new Map(filesRead.flatMap(({ name, reads }) => reads.map((read) => [read.item, name])));
+  const parts = large.map(({ item, tokens }): FindingPart => {
     const label = item.group ?? "Tool output";
-    const file = files.find(({ reads }) => reads.some((read) => read.item === item.id));
-    const excerpt = file && item.kind === "read" ? file.name : abbreviateHome(item.label, home);
+    const excerpt = (item.kind === "read" && names.get(item.id)) || abbreviateHome(item.label, home);
     return { label, excerpt, tokens, items: [item.id], note: label };
   });
   return { kind: "large-output", title: counted(parts.length, "large output"), parts };
