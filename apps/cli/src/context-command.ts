@@ -63,7 +63,8 @@ async function collectSooner(): Promise<void> {
 
 function jsonOf(view: View, source: ContextSource): object {
   if (!("data" in view)) return jsonView(source).report;
-  return { schema: 1, ...(view.isFull ? view.data : shareable(view.data, source.home)) };
+  const { home, report } = source;
+  return { schema: 1, ...(view.isFull ? view.data : shareable(view.data, home, report.session.cwd)) };
 }
 
 export async function runContext(options: Options, words: string[] = []): Promise<void> {

@@ -1,9 +1,10 @@
 import type { ContextReport, Row } from "@brimful/protocol";
 import { sumOf } from "../ledger/apportion.ts";
 import { isConversation } from "../ledger/holdings.ts";
+import { abbreviateHome } from "../report/abbreviate-home.ts";
 import { CATEGORIES, type Category } from "../report/categories.ts";
 import { weakestEvidence } from "../report/rows.ts";
-import { abbreviateHome, shareable } from "../report/shareable.ts";
+import { shareable } from "../sharing/shareable.ts";
 import { type ContextSource, itemsIn, leavesOf, type Size } from "./source.ts";
 
 export interface SummaryView {

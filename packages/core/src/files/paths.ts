@@ -1,6 +1,6 @@
 import { isAbsolute, join, normalize } from "pathe";
+import { abbreviateHome } from "../report/abbreviate-home.ts";
 import { plainText } from "../report/plain-text.ts";
-import { abbreviateHome } from "../report/shareable.ts";
 
 /** What a path is read against. The folder is null after a `cd` to somewhere that cannot be worked out. */
 export interface PathBase {

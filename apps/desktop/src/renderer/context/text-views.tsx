@@ -60,7 +60,7 @@ export function JsonText({ view }: { view: JsonView }) {
   const text = useMemo(() => jsonText(view.report), [view]);
   return (
     <Scroller label="The report as JSON">
-      <ViewTitle title="JSON" facts={["Safe to share: no messages, commands or home folder"]}>
+      <ViewTitle title="JSON" facts={["Safe to share: figures and names, with no text or user name"]}>
         <CopyButton label="Copy" text={() => text} />
       </ViewTitle>
       <LongText text={text} />

@@ -3,7 +3,6 @@ import { joinContent } from "../../blocks/content.ts";
 import { injectedBlock } from "../../blocks/conversation.ts";
 import {
   type Entry,
-  findEntries,
   invokedSkill,
   listingBlocks,
   listingOf,
@@ -44,7 +43,20 @@ const KINDS = new Map<string, BlockKind>([
 
 function zip(names: unknown, texts: unknown): Entry[] {
   const named = stringsOf(names);
-  return stringsOf(texts).map((text, index) => ({ name: named[index] ?? text, text }));
+  return stringsOf(texts).map((text, index) => ({ name: named[index] ?? "Unnamed", text }));
+}
+
+/** A description may hold a list of its own, whose lines look like skills. Newer versions record the names. */
+function listedSkills({ content, names, skillCount }: JsonObject): Entry[] {
+  const recorded = new Set(stringsOf(names));
+  const entries: Entry[] = [];
+  for (const line of (stringOf(content) ?? "").split("\n")) {
+    const name = /^- (\S+?)(?::\s|:?$)/.exec(line)?.[1];
+    const last = entries.at(-1);
+    if (name !== undefined && (recorded.size === 0 || recorded.has(name))) entries.push({ name, text: line });
+    else if (last) last.text += `\n${line}`;
+  }
+  return typeof skillCount === "number" && entries.length > skillCount ? [] : entries;
 }
 
 function named(list: unknown, nameField: string): Entry[] {
@@ -72,13 +84,8 @@ function listBlocks(data: JsonObject, rendered: string): Block[] | null {
       }));
     case "nested_memory":
       return list(named([data.content], "path"), "Rules", under("rules"));
-    case "skill_listing": {
-      const { entries } = findEntries(
-        stringOf(data.content) ?? "",
-        /^- (\S+?)(?::\s|$).*(?:\n(?!- \S+(?::\s|$)).*)*/gm,
-      );
-      return list(entries, "Skill list", under("skills"));
-    }
+    case "skill_listing":
+      return list(listedSkills(data), "Skill list", under("skills"));
     case "invoked_skills":
       return list(named(data.skills, "name"), "Skills", invokedSkill);
     case "agent_listing_delta":

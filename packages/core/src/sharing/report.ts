@@ -1,0 +1,50 @@
+import type { ContextReport, CountedTokens, CountingOutcome } from "@brimful/protocol";
+import { sharedFinding } from "./findings.ts";
+import { sharedId, sharedModel } from "./names.ts";
+import { sharedFolder } from "./paths.ts";
+import { sharedGroups } from "./rows.ts";
+import { fields, figure, figuresByKey, listOf, orNull, ownWords, type Rules } from "./rules.ts";
+
+export const REPORT: Rules<ContextReport> = {
+  schema: figure,
+  session: fields<ContextReport["session"]>({
+    id: sharedId,
+    agent: ownWords,
+    agentLabel: ownWords,
+    model: orNull(sharedModel),
+    cwd: orNull(sharedFolder),
+    requests: figure,
+    compactions: figure,
+  }),
+  reportedInputTokens: figure,
+  usedTokens: figure,
+  window: fields<ContextReport["window"]>({ tokens: figure, source: ownWords }),
+  reserveTokens: figure,
+  reserveSource: ownWords,
+  freeTokens: figure,
+  percent: figure,
+  counting: ownWords,
+  countingOutcome: fields<CountingOutcome>({
+    status: ownWords,
+    service: ownWords,
+    // An endpoint with a login or a query is refused, and its path is in neither of these two.
+    host: ownWords,
+    reason: ownWords,
+    model: sharedModel,
+    isBorrowed: figure,
+  }),
+  countedTokens: fields<CountedTokens>({
+    instructions: figure,
+    toolDefinitions: figure,
+    conversation: figure,
+    categories: figuresByKey,
+  }),
+  breakdown: figuresByKey,
+  groups: sharedGroups,
+  findings: listOf(sharedFinding),
+  diagnostics: fields<ContextReport["diagnostics"]>({
+    damagedLines: figure,
+    unknownRecords: figure,
+    removedWithoutRecord: figure,
+  }),
+};
