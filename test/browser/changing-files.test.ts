@@ -40,3 +40,15 @@ test("a window that another copy of the app sets reaches the meter and the list"
   await textOf(page.getByRole("option", { name: /Write the notes/ })).toContain("2%");
   expect(await title(page).innerText()).toBe("Fix the checkout");
 });
+
+test("an agent's settings file that cannot be parsed is named until it is fixed", async ({ start, home }) => {
+  const session = writeSession(home, "Fix the checkout");
+  const path = join(home, ".claude", "settings.json");
+  writeFileSync(path, '{"autoCompactEnabled": false,}');
+  const { page } = await start();
+  await textOf(page.getByRole("status")).toContain(`${path} cannot be parsed`);
+
+  writeFileSync(path, '{"autoCompactEnabled": false}');
+  session.turn("Go on", "Done.", 30_000);
+  await eventually(() => page.getByRole("status").count()).toBe(0);
+});

@@ -1,6 +1,6 @@
-import { readFileSync, statSync, symlinkSync, truncateSync } from "node:fs";
+import { readFileSync, statSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ClaudeBuilder, PiBuilder, prose } from "@brimful/transcripts/testing";
+import { ClaudeBuilder, CodexBuilder, PiBuilder, prose } from "@brimful/transcripts/testing";
 import { execa, execaNode } from "execa";
 import { expect, test } from "vitest";
 import { temporaryFolder } from "../../packages/transcripts/src/testing/temporary-folder.ts";
@@ -81,6 +81,31 @@ test("a damaged settings file is reported and kept", async () => {
   expect(exitCode).toBe(0);
   expect(stderr).toContain("settings.json is ignored until it is fixed");
   expect(readFileSync(join(home, ".config/brimful/settings.json"), "utf8")).toBe("{ oops");
+});
+
+test.each([
+  [".claude/settings.json", '{"env": {"KEY": private}}', ClaudeBuilder],
+  [".claude.json", "[]", ClaudeBuilder],
+  ["shop/.claude/settings.local.json", "{", ClaudeBuilder],
+  [".codex/config.toml", "key = private", CodexBuilder],
+  [".pi/agent/settings.json", "{", PiBuilder],
+  [".pi/agent/models.json", "{", PiBuilder],
+])("a broken %s is named once, and not quoted", async (name, content, Builder) => {
+  const home = temporaryFolder({ [name]: content, ".claude/projects/a/notes.txt": "" });
+  for (const id of ["one", "two"]) {
+    const builder = new Builder({ id, cwd: join(home, "shop") })
+      .user("Hi")
+      .assistant({ input: 900, text: "Hi" });
+    writeFileSync(join(home, `.claude/projects/a/${id}.jsonl`), builder.text());
+  }
+  const stderr = `brimful: ${join(home, name)} cannot be parsed, so the window and the compaction reserve may be wrong.`;
+  expect(await brimful(home, ["context", "--session", "one"])).toMatchObject({ exitCode: 0, stderr });
+  expect(await brimful(home, ["sessions"])).toMatchObject({ exitCode: 0, stderr });
+});
+
+test("an agent's empty settings file, and another agent's broken one, are no problem", async () => {
+  const files = { "a.jsonl": session().text(), ".claude/settings.json": "\n", ".codex/config.toml": "=" };
+  expect((await brimful(temporaryFolder(files), ["context", "--session", "a.jsonl"])).stderr).toBe("");
 });
 
 test("an agent's folder that cannot be read is named, and the others are still listed", async () => {

@@ -14,7 +14,7 @@ import {
 } from "@brimful/core/commands";
 import type { CountService } from "@brimful/protocol";
 import type { TranscriptSource } from "@brimful/transcripts";
-import { printJson, printLines, terminal, warnOfFolders, warnOfSettings } from "./output.ts";
+import { printJson, printLines, terminal, warnOf, warnOfFolders, warnOfSettings } from "./output.ts";
 
 const USAGE_STATUS = 2;
 const LONG_READ_MS = 1000;
@@ -77,6 +77,7 @@ export async function runContext(options: Options, words: string[] = []): Promis
   if (options.session === undefined) warnOfFolders();
   setTimeout(collectSooner, LONG_READ_MS).unref();
   const { file, state: latest } = await readSession({ session: options.session });
+  warnOf(latest.settingsProblems);
   const estimated = options.at === undefined ? latest : stateAt(latest, options.at);
   const state = options.countWith ? await countWith(options.countWith, estimated, file) : estimated;
   const source = await withEvidence(contextSourceOf(file, state, process.env), command, process.env);

@@ -1,5 +1,5 @@
 import { readSettings } from "@brimful/agent";
-import type { Terminal } from "@brimful/core";
+import { plainText, type Terminal } from "@brimful/core";
 import { jsonText } from "@brimful/core/commands";
 import { folderProblems } from "@brimful/transcripts";
 
@@ -24,6 +24,11 @@ export function warnOfSettings() {
   return settings;
 }
 
+/** Says each problem once. A path in one may come from a transcript. */
+export function warnOf(problems: readonly string[] = []): void {
+  for (const problem of new Set(problems)) console.error(`brimful: ${plainText(problem)}`);
+}
+
 export function warnOfFolders(): void {
-  for (const problem of folderProblems(process.env)) console.error(`brimful: ${problem}`);
+  warnOf(folderProblems(process.env));
 }

@@ -2,12 +2,12 @@ import { type ListedSession, listSession, titleOf } from "@brimful/agent";
 import { abbreviateHome, reportedInputTokens } from "@brimful/core";
 import { arrangeBoard, type BoardEntry } from "@brimful/core/board";
 import { ANY_AGENT, findFiles, homeOf } from "@brimful/transcripts";
-import { printJson, printLines, warnOfFolders, warnOfSettings } from "./output.ts";
+import { printJson, printLines, warnOf, warnOfFolders, warnOfSettings } from "./output.ts";
 import { printBoard } from "./print-board.ts";
 
 /** Only plain fields are kept, as thousands of ledgers would not fit in memory. */
 function describe({ path, updatedAt, state }: ListedSession) {
-  const { id, agent, snapshot, limits } = state;
+  const { id, agent, snapshot, limits, settingsProblems = [] } = state;
   const { cwd, isSubagent, parentId } = snapshot.facts;
   const fields = {
     id,
@@ -30,6 +30,7 @@ function describe({ path, updatedAt, state }: ListedSession) {
     updatedAt,
     folder,
     windowTokens: limits.window.tokens,
+    settingsProblems,
     fields,
   };
 }
@@ -45,6 +46,7 @@ export function runSessions(options: { json?: boolean }): void {
     const listed = listSession(file, process.env, settings);
     return listed ? describe(listed) : [];
   });
+  warnOf(sessions.flatMap((session) => session.settingsProblems));
   const now = Date.now();
   const board = arrangeBoard(sessions, (session) => session, now);
   if (options.json)

@@ -40,6 +40,8 @@ export interface SessionStatus {
   revision: number;
   entryCount: number;
   damagedLines: number;
+  /** A sentence for each of the agent's settings files that could not be used. */
+  settingsProblems?: string[];
 }
 
 interface EntryCost {

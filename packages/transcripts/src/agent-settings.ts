@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { Environment } from "./agent.ts";
-import { type JsonObject, objectOf } from "./json.ts";
+import { isObject, type JsonObject } from "./json.ts";
 
 export function homeOf(env: Environment): string {
   return env.HOME || env.USERPROFILE || homedir();
@@ -13,22 +13,50 @@ export function agentFolder(env: Environment, variable: string, fallback: string
   return resolve((env[variable] || `~/${fallback}`).replace(/^~(?=$|[\\/])/, () => homeOf(env)));
 }
 
-const parsed = new Map<string, { version: string; settings: JsonObject }>();
+type Parse = (text: string) => unknown;
 
-/**
- * An agent's settings file. It is empty where the file is missing or broken: the figures that would have
- * come from it are then marked as assumed.
- */
-export function readSettings(file: string, parse: (text: string) => unknown = JSON.parse): JsonObject {
+/** Gives one of an agent's settings files. It is empty where the file is missing or cannot be used. */
+export type ReadSettings = (file: string, parse?: Parse) => JsonObject;
+
+interface SettingsFile {
+  settings: JsonObject;
+  /** A sentence that names the file. It never quotes the parser, which may quote a key from the file. */
+  problem?: string;
+}
+
+const parsed = new Map<string, SettingsFile & { version: string }>();
+
+function parseFile(file: string, parse: Parse): SettingsFile {
+  const unusable = (cause: string) => ({
+    settings: {},
+    problem: `${file} ${cause}, so the window and the compaction reserve may be wrong.`,
+  });
+  try {
+    const text = new TextDecoder().decode(readFileSync(file));
+    const settings = text.trim() === "" ? {} : parse(text);
+    if (isObject(settings)) return { settings };
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).syscall) return unusable("cannot be read");
+  }
+  return unusable("cannot be parsed");
+}
+
+/** Null where no file is to be seen, as in a folder that is another user's. */
+function versionOf(file: string): string | null {
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
-    if (!stats?.isFile()) return {};
-    const version = `${stats.mtimeMs} ${stats.size}`;
-    if (parsed.get(file)?.version !== version) {
-      parsed.set(file, { version, settings: objectOf(parse(new TextDecoder().decode(readFileSync(file)))) });
-    }
-    return parsed.get(file)?.settings ?? {};
+    return stats?.isFile() ? `${stats.ctimeMs} ${stats.size}` : null;
   } catch {
-    return {};
+    return null;
   }
+}
+
+export function readSettingsFile(file: string, parse: Parse = JSON.parse): SettingsFile {
+  const version = versionOf(file);
+  if (version === null) return { settings: {} };
+  const known = parsed.get(file);
+  if (known?.version === version) return known;
+  const read = { ...parseFile(file, parse), version };
+  parsed.set(file, read);
+  return read;
 }

@@ -1,4 +1,5 @@
 import type { AgentProfile, Block, LedgerEvent, LimitHints, ReaderMemory, SessionFacts } from "@brimful/core";
+import type { ReadSettings } from "./agent-settings.ts";
 import type { ToolKinds } from "./blocks/tool-kinds.ts";
 import type { JsonObject } from "./json.ts";
 import type { ProposalReader } from "./proposal.ts";
@@ -38,7 +39,7 @@ export interface Agent extends AgentProfile {
   folderOf?(record: JsonObject): { cwd: string; isCopied: boolean } | null;
   baseOf?(firstRecord: JsonObject): HistoryBase | null;
   /** From the agent's settings and defaults. */
-  limitHints(facts: SessionFacts, env: Environment): LimitHints;
+  limitHints(facts: SessionFacts, env: Environment, readSettings: ReadSettings): LimitHints;
 }
 
 export function emitItems(emit: Emit, blocks: readonly Block[], record: number): void {

@@ -84,7 +84,7 @@ export class Transcript {
     const isCommand = (item: Item) => item.kind === "userCommand";
     const title = this.title ?? read.items.find(isCommand)?.label ?? null;
     const snapshot = { ...read, facts: { ...read.facts, title } };
-    const hints = limitHintsOf(this.format, snapshot.facts, env);
+    const { settingsProblems, ...hints } = limitHintsOf(this.format, snapshot.facts, env);
     const limits = resolveLimits(snapshot, {
       ...hints,
       userWindow: known.userWindow,
@@ -92,6 +92,6 @@ export class Transcript {
       agentReserve: known.agentReserve ?? hints.agentReserve,
     });
     const id = snapshot.facts.id ?? fallbackId;
-    return { agent: this.format, id, snapshot, limits, damagedLines: this.damagedLines };
+    return { agent: this.format, id, snapshot, limits, damagedLines: this.damagedLines, settingsProblems };
   }
 }

@@ -145,6 +145,7 @@ export class Publisher {
       revision: this.revision,
       entryCount: this.latest?.places.length ?? 0,
       damagedLines: this.latest?.state.damagedLines ?? 0,
+      settingsProblems: this.latest?.state.settingsProblems ?? [],
     };
   }
 }

@@ -19,6 +19,8 @@ export interface SessionState {
   snapshot: Snapshot;
   limits: Limits;
   damagedLines: number;
+  /** A sentence for each of the agent's settings files that could not be used for the limits. */
+  settingsProblems?: string[];
   /** Set by a counter, on the state that it returns. */
   counting?: Pick<ContextReport, "countingOutcome" | "countedTokens">;
 }

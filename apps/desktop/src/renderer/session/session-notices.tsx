@@ -1,10 +1,10 @@
-import { describeDamage } from "@brimful/core";
+import { describeDamage, plainText } from "@brimful/core";
 import { useSessionList } from "../session-list/session-list-store.ts";
 import { Notice } from "../theme/message.tsx";
 import { useOpenSession } from "./open-sessions.ts";
 
 export function SessionNotices({ sessionId, isSample }: { sessionId: string; isSample: boolean }) {
-  const { phase, damagedLines } = useOpenSession(sessionId, (session) => session.status);
+  const { phase, damagedLines, settingsProblems } = useOpenSession(sessionId, (session) => session.status);
   const anyAgent = useSessionList((list) => list.anyAgent);
   return (
     <>
@@ -19,6 +19,11 @@ export function SessionNotices({ sessionId, isSample }: { sessionId: string; isS
         </Notice>
       )}
       {damagedLines > 0 && <Notice tone="warning">{describeDamage(damagedLines)}</Notice>}
+      {settingsProblems?.map((problem) => (
+        <Notice key={problem} tone="warning">
+          {plainText(problem)}
+        </Notice>
+      ))}
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { claudeVersion, type LimitHints, plainText, type SessionFacts } from "@brimful/core";
 import type { Environment } from "../../agent.ts";
-import { agentFolder, homeOf, readSettings } from "../../agent-settings.ts";
+import { agentFolder, homeOf, type ReadSettings } from "../../agent-settings.ts";
 import { countOf, type JsonObject, objectOf } from "../../json.ts";
 
 const SMALL_WINDOW = 200_000;
@@ -44,15 +44,19 @@ export function statedLimits(text: string): Pick<SessionFacts, "window" | "reser
 }
 
 /** The user's settings, then the project's, which win. */
-function settingsOf(cwd: string | null, env: Environment): JsonObject[] {
+function settingsOf(cwd: string | null, env: Environment, readSettings: ReadSettings): JsonObject[] {
   const project =
     cwd === null ? [] : ["settings.json", "settings.local.json"].map((name) => join(cwd, ".claude", name));
   const legacy = join(env.CLAUDE_CONFIG_DIR ? configFolder(env) : homeOf(env), ".claude.json");
   return [legacy, join(configFolder(env), "settings.json"), ...project].map((file) => readSettings(file));
 }
 
-export function limitHints({ cwd, model, agentVersion }: SessionFacts, env: Environment): LimitHints {
-  const settings = settingsOf(cwd, env);
+export function limitHints(
+  { cwd, model, agentVersion }: SessionFacts,
+  env: Environment,
+  readSettings: ReadSettings,
+): LimitHints {
+  const settings = settingsOf(cwd, env, readSettings);
   const setting = (name: string) => settings.findLast((file) => name in file)?.[name];
   const variable = (name: string) =>
     settings.map((file) => objectOf(file.env)[name]).findLast((value) => value !== undefined) ?? env[name];

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import type { Agent, Environment } from "../../agent.ts";
-import { agentFolder, readSettings } from "../../agent-settings.ts";
+import { agentFolder } from "../../agent-settings.ts";
 import { countOf, isObject, objectOf, stringOf } from "../../json.ts";
 import { blocksOf } from "./blocks.ts";
 import { dialect, TOOLS } from "./dialect.ts";
@@ -38,7 +38,7 @@ export const codex: Agent = {
     if (id === null || end === null) return null;
     return { fileSuffix: `${id}.jsonl`, includes: (record) => (countOf(record.ordinal) ?? 0) < end };
   },
-  limitHints(_facts, env) {
+  limitHints(_facts, env, readSettings) {
     const limit = countOf(
       readSettings(join(codexHome(env), "config.toml"), parse).model_auto_compact_token_limit,
     );

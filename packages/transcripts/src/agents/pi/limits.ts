@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { claudeVersion, familyOf, type LimitHints, type SessionFacts } from "@brimful/core";
 import stripJsonComments from "strip-json-comments";
 import type { Environment } from "../../agent.ts";
-import { agentFolder, readSettings } from "../../agent-settings.ts";
+import { agentFolder, type ReadSettings } from "../../agent-settings.ts";
 import { countOf, type JsonObject, objectOf, objectsOf } from "../../json.ts";
 
 export const PI_DEFAULT_RESERVE = 16_384;
@@ -15,7 +15,11 @@ export const piFolder = (env: Environment) => agentFolder(env, "PI_CODING_AGENT_
 const parseLoosely = (text: string): unknown => JSON.parse(stripJsonComments(text, { trailingCommas: true }));
 
 /** From the user's `models.json`, else from the catalogue that Pi has saved. */
-function listedWindow({ provider, model }: SessionFacts, folder: string): number | undefined {
+function listedWindow(
+  { provider, model }: SessionFacts,
+  folder: string,
+  readSettings: ReadSettings,
+): number | undefined {
   if (provider === null || model === null) return undefined;
   const find = (entry: JsonObject) => objectsOf(entry.models).find(({ id }) => id === model);
   const own = objectOf(objectOf(readSettings(join(folder, "models.json"), parseLoosely).providers)[provider]);
@@ -50,13 +54,13 @@ function usualWindows({ model, provider }: SessionFacts): Pick<LimitHints, "usua
   };
 }
 
-export function limitHints(facts: SessionFacts, env: Environment): LimitHints {
+export function limitHints(facts: SessionFacts, env: Environment, readSettings: ReadSettings): LimitHints {
   const folders = facts.cwd === null ? [piFolder(env)] : [piFolder(env), join(facts.cwd, ".pi")];
   const settings = folders.map((folder) => readSettings(join(folder, "settings.json")));
   const reserve = piReserve(settings, `${facts.provider}/${facts.model}`);
   return {
     ...usualWindows(facts),
-    agentWindow: listedWindow(facts, piFolder(env)),
+    agentWindow: listedWindow(facts, piFolder(env), readSettings),
     agentReserve: reserve === undefined ? undefined : () => reserve,
     usualReserve: () => PI_DEFAULT_RESERVE,
   };
