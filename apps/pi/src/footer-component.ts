@@ -1,5 +1,4 @@
-import { shownPath } from "@brimful/agent/folders";
-import { fitText, labelOf, textWidth } from "@brimful/core";
+import { fitText, labelOf, shownPath, textWidth } from "@brimful/core";
 import { EMPTY_FOOTER, type Footer, footerLine, nextCacheTick } from "@brimful/core/footer";
 import { homeOf, LivePiSession } from "@brimful/transcripts";
 import type { Component, Context, FooterData, Pi, Theme, Tui, TuiLibrary } from "./host.ts";
@@ -72,9 +71,7 @@ export class FooterComponent implements Component {
     const names = [data.getGitBranch(), ctx.sessionManager.getSessionName()];
     const rest = names.map((name) => (name ? ` · ${labelOf(name)}` : "")).join("");
     const room = Math.min(width, Math.max(LEAST_FOLDER_COLUMNS, width - textWidth(rest)));
-    return (
-      fitText(shownPath(ctx.cwd, { home: homeOf(process.env) }).replaceAll("\n", " "), room, true) + rest
-    );
+    return fitText(shownPath(ctx.cwd, homeOf(process.env)).replaceAll("\n", " "), room, true) + rest;
   }
 
   /** The frame that follows a reading starts another, if Pi has moved on meanwhile. */

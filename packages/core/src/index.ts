@@ -12,7 +12,7 @@ export * from "./ledger/holdings.ts";
 export * from "./ledger/item.ts";
 export * from "./ledger/ledger.ts";
 export type { Compaction, Step } from "./ledger/tally.ts";
-export * from "./report/abbreviate-home.ts";
+export * from "./report/age.ts";
 export * from "./report/categories.ts";
 export * from "./report/format.ts";
 export * from "./report/fullness.ts";
@@ -20,6 +20,13 @@ export * from "./report/limits.ts";
 export * from "./report/plain-text.ts";
 export * from "./report/report.ts";
 export * from "./report/rows.ts";
+export {
+  abbreviateHome,
+  pathShortener,
+  type Shorten,
+  shownPath,
+  withShortPaths,
+} from "./report/short-paths.ts";
 export * from "./report/wording.ts";
 export * from "./sharing/shareable.ts";
 export * from "./terminal/report-lines.ts";

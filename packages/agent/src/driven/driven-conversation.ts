@@ -1,8 +1,7 @@
-import { ACP_AGENT } from "@brimful/core";
+import { ACP_AGENT, type Shorten } from "@brimful/core";
 import type { Entry, LiveBody, RequestResults } from "@brimful/protocol";
 import type { Publisher } from "../publishing/publisher.ts";
 import { entriesOf } from "../sessions/entries.ts";
-import type { Shorten } from "../views/short-paths.ts";
 import { liveEntry } from "./live-entries.ts";
 import { LiveRows } from "./live-rows.ts";
 import { liveBodyOf } from "./tool-calls.ts";

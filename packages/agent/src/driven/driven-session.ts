@@ -1,4 +1,4 @@
-import { ACP_AGENT, abbreviateHome, labelOf } from "@brimful/core";
+import { ACP_AGENT, abbreviateHome, labelOf, pathShortener } from "@brimful/core";
 import { type DrivenState, isInTurn, type SessionSummary, type UsageUpdate } from "@brimful/protocol";
 import { type Environment, homeOf, TranscriptFile } from "@brimful/transcripts";
 import { CD_DESCRIPTION } from "../folders/index.ts";
@@ -7,7 +7,6 @@ import { Publisher } from "../publishing/publisher.ts";
 import type { RelayedSession } from "../relay/index.ts";
 import type { Notify, OpenSession } from "../sessions/open-session.ts";
 import { sessionIdOf, summaryOf } from "../sessions/session-list.ts";
-import { pathShortener } from "../views/short-paths.ts";
 import type { Origin } from "./agent-link.ts";
 import { type ConfiguredAgent, configuredAgent } from "./agents.ts";
 import { DrivenConversation } from "./driven-conversation.ts";

@@ -1,6 +1,7 @@
+import { shownPath } from "@brimful/core";
 import type { DrivenMethod, DrivenParams, DrivenResults } from "@brimful/protocol";
 import { homeOf } from "@brimful/transcripts";
-import { completeCd, runCd, shownPath } from "../folders/index.ts";
+import { completeCd, runCd } from "../folders/index.ts";
 import { resolveFolder } from "../folders/paths.ts";
 import type { HostOptions, Sessions } from "../sessions/sessions.ts";
 import { settingsPath } from "../settings/settings.ts";
@@ -36,8 +37,8 @@ export function drivenHandlers(sessions: Sessions, { cwd, env }: HostOptions): D
           return { id: agent.id, name: agent.name, problem: await missingProblem(agent, cwd) };
         }),
       ),
-      folder: shownPath(cwd, { home }),
-      settingsFile: shownPath(settingsPath(env), { home }),
+      folder: shownPath(cwd, home),
+      settingsFile: shownPath(settingsPath(env), home),
     }),
     "_brimful/complete_folder": ({ sessionId, typed }) => {
       const place = { cwd: sessionId === undefined ? cwd : driven(sessionId).folder, home };

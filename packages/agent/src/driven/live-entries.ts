@@ -1,6 +1,5 @@
-import { labelOf, sumOf } from "@brimful/core";
+import { labelOf, type Shorten, sumOf } from "@brimful/core";
 import type { Entry, FileDiff, LiveMark } from "@brimful/protocol";
-import type { Shorten } from "../views/short-paths.ts";
 import type { LiveRow, ToolRow } from "./live-rows.ts";
 
 /** More than is shown of a watched message, as this is the only place where the user reads it. */

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { RequestPermissionRequest } from "@agentclientprotocol/sdk";
+import type { Shorten } from "@brimful/core";
 import type { Body, PermissionRequest } from "@brimful/protocol";
-import type { Shorten } from "../views/short-paths.ts";
 import type { LiveRows } from "./live-rows.ts";
 import { proposedDiffs } from "./proposed-diffs.ts";
 import { TargetFiles } from "./target-files.ts";

@@ -1,6 +1,6 @@
-import { plainText } from "@brimful/core";
+import { plainText, shownPath } from "@brimful/core";
 import { CD_FLAGS, type CdMode, parseCd } from "./parse-cd.ts";
-import { type Place, resolveFolder, shownPath } from "./paths.ts";
+import { type CurrentFolder, resolveFolder } from "./paths.ts";
 
 /** A session is named as its host likes: by its file, or by its id. */
 export type Move =
@@ -9,7 +9,7 @@ export type Move =
   | { kind: "fork"; folder: string; source: string };
 
 /** What `/cd` needs of an agent. */
-export interface FolderHost extends Place {
+export interface FolderHost extends CurrentFolder {
   canFork: boolean;
   waitForIdle(): Promise<void>;
   /** The current session. Null until the agent has saved it. */
@@ -51,7 +51,7 @@ async function chooseMove(mode: CdMode, folder: string, host: FolderHost): Promi
     return { kind: "fork", folder, source: current };
   }
   const here = resolveFolder(".", host);
-  if ("folder" in here && here.folder === folder) return info(`Already in ${shownPath(folder, host)}`);
+  if ("folder" in here && here.folder === folder) return info(`Already in ${shownPath(folder, host.home)}`);
   const session = await host.newestSession(folder);
   return session === null ? { kind: "new", folder, parent: null } : { kind: "resume", folder, session };
 }
@@ -63,7 +63,7 @@ export async function runCd(argument: string, host: FolderHost): Promise<Notice>
   if ("problem" in command) return error(`${command.problem}\n${USAGE}`);
   const target = resolveFolder(command.path, host);
   if ("problem" in target) return error(target.problem);
-  const shown = shownPath(target.folder, host);
+  const shown = shownPath(target.folder, host.home);
   try {
     await host.waitForIdle();
     const move = await chooseMove(command.mode, target.folder, host);

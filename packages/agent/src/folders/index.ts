@@ -1,2 +1,2 @@
 export * from "./commands.ts";
-export { completeCd, type Place, shownPath } from "./paths.ts";
+export { type CurrentFolder, completeCd } from "./paths.ts";

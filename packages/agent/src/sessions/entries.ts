@@ -3,6 +3,7 @@ import {
   type Item,
   isConversation,
   type ReadonlyHoldings,
+  type Shorten,
   type Snapshot,
   sumOf,
   weakestEvidence,
@@ -10,7 +11,6 @@ import {
 import { displayBody } from "@brimful/core/commands";
 import type { Entry } from "@brimful/protocol";
 import { MissingFileError, type TranscriptSource } from "@brimful/transcripts";
-import type { Shorten } from "../views/short-paths.ts";
 
 /** The most of one message that the conversation shows before it is opened. */
 const MESSAGE_LIMIT = 6000;

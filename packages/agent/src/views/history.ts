@@ -1,4 +1,11 @@
-import { buildReport, type Compaction, plainText, type SessionState } from "@brimful/core";
+import {
+  buildReport,
+  type Compaction,
+  pathShortener,
+  plainText,
+  type SessionState,
+  withShortPaths,
+} from "@brimful/core";
 import { type ItemSummary, type TimelineChart, timelineChart, type ViewResults } from "@brimful/core/answers";
 import { compactionReceipts, type Receipt } from "@brimful/core/compactions";
 import { type TimelinePoint, timelinePoint } from "@brimful/core/timeline";
@@ -8,7 +15,6 @@ import { loadListPrices } from "../cost/index.ts";
 import type { Reading } from "../publishing/live-count.ts";
 import type { Publisher } from "../publishing/publisher.ts";
 import { stateAt } from "../read-session.ts";
-import { pathShortener, withShortPaths } from "./short-paths.ts";
 
 function readingOf({ latest }: Publisher): Reading {
   if (!latest) throw new Error("The transcript has not been read yet.");

@@ -1,4 +1,4 @@
-import { buildReport } from "@brimful/core";
+import { buildReport, pathShortener, withShortPaths } from "@brimful/core";
 import type { ViewResults } from "@brimful/core/answers";
 import { contextView, displayBody, parseContextCommand } from "@brimful/core/commands";
 import type { Body, RequestResults } from "@brimful/protocol";
@@ -10,7 +10,6 @@ import type { Publisher } from "../publishing/publisher.ts";
 import { entriesOf } from "../sessions/entries.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
 import { withKnownEvidence } from "./known-evidence.ts";
-import { pathShortener, withShortPaths } from "./short-paths.ts";
 
 export function answerEntries(
   { latest, shown, revision }: Publisher,

@@ -1,3 +1,4 @@
+import { formatShortAge } from "../report/age.ts";
 import { formatRoundTokens, formatShare } from "../report/format.ts";
 import { freeTokens, fullnessLevel } from "../report/fullness.ts";
 import { labelOf } from "../report/plain-text.ts";
@@ -16,12 +17,6 @@ const METER_COLUMNS = 6;
 
 /** Narrower than this, the agent's and the folder's columns would leave no room for the title. */
 const ROOMY = { agent: 80, folder: 110 };
-
-function ageOf(milliseconds: number): string {
-  const minutes = Math.floor(milliseconds / 60_000);
-  if (minutes < 60) return minutes < 1 ? "now" : `${minutes} min`;
-  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h` : `${Math.floor(minutes / 1440)} d`;
-}
 
 /** The meter is full when compaction is due, and the percent is a share of the window. */
 function meterCells({ session, progress }: BoardEntry<BoardSession>, terminal: Terminal): Cell[] {
@@ -66,7 +61,11 @@ export function boardLines(
   ];
   const cellsOf = (entry: BoardEntry<BoardSession>, indent: string) => {
     const { title, agentLabel, updatedAt, id, folder } = entry.session;
-    const facts = [dim(agentLabel), dim(ageOf(now - updatedAt)), dim(labelOf(id).slice(0, length))] as const;
+    const facts = [
+      dim(agentLabel),
+      dim(formatShortAge(now - updatedAt)),
+      dim(labelOf(id).slice(0, length)),
+    ] as const;
     return fitted(meterCells(entry, terminal), indent + labelOf(title), ...facts, dim(labelOf(folder)));
   };
   const active = board.filter((entry) => entry.isActive);

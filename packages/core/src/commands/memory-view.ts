@@ -1,7 +1,7 @@
 import type { Body } from "@brimful/protocol";
-import { abbreviateHome } from "../report/abbreviate-home.ts";
 import { counted } from "../report/format.ts";
 import { labelOf } from "../report/plain-text.ts";
+import { abbreviateHome } from "../report/short-paths.ts";
 import {
   type ContextSource,
   categoryRow,

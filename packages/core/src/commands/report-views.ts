@@ -1,9 +1,9 @@
 import type { ContextReport, Row } from "@brimful/protocol";
 import { sumOf } from "../ledger/apportion.ts";
 import { isConversation } from "../ledger/holdings.ts";
-import { abbreviateHome } from "../report/abbreviate-home.ts";
 import { CATEGORIES, type Category } from "../report/categories.ts";
 import { weakestEvidence } from "../report/rows.ts";
+import { abbreviateHome, withShortPaths } from "../report/short-paths.ts";
 import { shareable } from "../sharing/shareable.ts";
 import { type ContextSource, itemsIn, leavesOf, type Size } from "./source.ts";
 
@@ -84,12 +84,7 @@ function conversationEntries(source: ContextSource): ConversationEntry[] {
 }
 
 export function allView(source: ContextSource): AllView {
-  const shortened = (row: Row): Row => ({
-    ...row,
-    label: abbreviateHome(row.label, source.home),
-    ...(row.children && { children: row.children.map(shortened) }),
-  });
-  const report = { ...source.report, groups: source.report.groups.map(shortened) };
+  const report = withShortPaths(source.report, (label) => abbreviateHome(label, source.home));
   return { kind: "all", report, entries: conversationEntries(source) };
 }
 

@@ -1,7 +1,7 @@
 import { sumOf } from "../ledger/apportion.ts";
 import type { Item } from "../ledger/item.ts";
+import { shortPath, shownPath } from "../report/short-paths.ts";
 import { type LineRange, rangesOf } from "./line-ranges.ts";
-import { printablePath, shortPath } from "./paths.ts";
 import type { AnalysisSource } from "./source.ts";
 import { type Read, tracesOf } from "./traces.ts";
 
@@ -83,9 +83,10 @@ function heldFile(held: readonly Held[], { snapshot, home }: AnalysisSource): He
   const signature = held.map(({ item, isWritten }) => `${item.id}${isWritten ? "w" : ""}`).join();
   let known = comparisons.get(newest);
   if (known?.signature !== signature) {
+    const onOneLine = (path: string) => shownPath(path, home).replace(/[\n\t]/g, " ");
     const names = {
-      path: printablePath(newest.path, home),
-      name: shortPath(newest.path, snapshot.facts.cwd, home),
+      path: onOneLine(newest.path),
+      name: onOneLine(shortPath(newest.path, snapshot.facts.cwd)),
     };
     known = { signature, comparison: compare(held), names };
     comparisons.set(newest, known);

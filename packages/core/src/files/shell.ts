@@ -1,8 +1,9 @@
 import { type Command, type CommandNode, parse, type Redirection, type SyntaxNode, type Word } from "unbash";
 import type { Dialect } from "../agent/dialect.ts";
+import { isWindowsPath } from "../report/short-paths.ts";
 import { type Action, PRINT, writesTo } from "./actions.ts";
 import { pickLines } from "./line-ranges.ts";
-import { isWindowsPath, type PathBase, resolvePath } from "./paths.ts";
+import { type PathBase, resolvePath } from "./paths.ts";
 import { type Argument, changedBy, isSilent, type Viewing, viewingOf } from "./programs.ts";
 
 /** The shell that a command runs in. */

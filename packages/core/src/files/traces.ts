@@ -3,11 +3,12 @@ import { sumOf } from "../ledger/apportion.ts";
 import type { BlockKind } from "../ledger/block-kind.ts";
 import type { Block } from "../ledger/events.ts";
 import type { Item } from "../ledger/item.ts";
+import { pathKey } from "../report/short-paths.ts";
 import type { Action, ReadAction, WriteAction } from "./actions.ts";
 import { lineNumbers } from "./line-ranges.ts";
 import { actionsFor } from "./operations.ts";
 import { linesBeforeCut, linesOf, printedBy } from "./output.ts";
-import { isWithin, pathKey } from "./paths.ts";
+import { isWithin } from "./paths.ts";
 import { type AnalysisSource, blockOf } from "./source.ts";
 
 /** Lines of a file that an item holds. */

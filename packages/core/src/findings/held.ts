@@ -1,8 +1,8 @@
 import type { FindingPart } from "@brimful/protocol";
 import { type FileRead, type HeldFile, heldFiles } from "../files/files.ts";
 import type { AnalysisSource } from "../files/source.ts";
-import { abbreviateHome } from "../report/abbreviate-home.ts";
 import { counted } from "../report/format.ts";
+import { abbreviateHome } from "../report/short-paths.ts";
 import { type Draft, tokensIn, worthShowing } from "./draft.ts";
 
 /** By item: the tokens that a finding has taken. */

@@ -1,5 +1,6 @@
 import type { Holding } from "../ledger/holdings.ts";
 import { CATEGORIES, type Category } from "./categories.ts";
+import { shortPath } from "./short-paths.ts";
 
 /** An item as an analysis lists it. */
 export interface ItemSummary {
@@ -16,7 +17,6 @@ export interface ItemSummary {
 /** A path inside `cwd` is written from there. */
 export function summariseItem({ item, tokens }: Holding, cwd: string | null): ItemSummary {
   const { id, category, group, label } = item;
-  const isInside = cwd !== null && label.startsWith(cwd) && /[\\/]/.test(label.charAt(cwd.length));
-  const excerpt = isInside ? label.slice(cwd.length + 1) : label;
+  const excerpt = shortPath(label, cwd);
   return { item: id, category, label: group ?? CATEGORIES[category].label, excerpt, tokens };
 }

@@ -5,6 +5,7 @@ import type { Usage } from "../ledger/events.ts";
 import type { Response } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
 import type { Step } from "../ledger/tally.ts";
+import { formatPause } from "../report/age.ts";
 import { CATEGORIES, type Category } from "../report/categories.ts";
 
 /** A request's price in US dollars, where it is known. */
@@ -83,6 +84,5 @@ const CAUSES: Record<Exclude<BreakCause, "pause">, string> = {
 
 export function describeCause({ cause, pauseMs }: Pick<CacheBreak, "cause" | "pauseMs">): string {
   if (cause !== "pause") return cause === null ? "cause not recorded" : CAUSES[cause];
-  const minutes = Math.round((pauseMs ?? 0) / 60_000);
-  return `after a pause of ${minutes < 120 ? `${minutes} min` : `${Math.round(minutes / 60)} h`}`;
+  return `after a pause of ${formatPause(pauseMs ?? 0)}`;
 }

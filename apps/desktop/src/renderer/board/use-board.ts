@@ -1,6 +1,6 @@
 import { useMemo } from "react";
-import { useNow } from "../session-list/relative-time.ts";
 import { useSessionList } from "../session-list/session-list-store.ts";
+import { useNow } from "../session-list/use-now.ts";
 import { activeBoard } from "./active-board.ts";
 
 export function useBoard() {

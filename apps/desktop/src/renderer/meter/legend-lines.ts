@@ -42,7 +42,7 @@ export interface LegendLine {
   note: string;
 }
 
-type Place = Pick<LegendLine, "parentId" | "depth" | "segment">;
+type LinePosition = Pick<LegendLine, "parentId" | "depth" | "segment">;
 
 const FIRST_SHOWN = 5;
 const MORE_SHOWN = 20;
@@ -57,11 +57,11 @@ const RESERVE_NOTES: Record<ReserveSource, string> = {
   assumed: "Kept free for compaction: this agent's usual amount",
 };
 
-function rowLines(row: Row, place: Place, expansion: Expansion): LegendLine[] {
+function rowLines(row: Row, position: LinePosition, expansion: Expansion): LegendLine[] {
   const children = (row.children ?? []).toSorted((a, b) => b.tokens - a.tokens);
   const limit = children.length > 0 ? expansion.get(row.id) : undefined;
   const line: LegendLine = {
-    ...place,
+    ...position,
     id: row.id,
     kind: children.length === 0 ? "leaf" : limit === undefined ? "closed" : "open",
     label: row.label,
@@ -72,7 +72,7 @@ function rowLines(row: Row, place: Place, expansion: Expansion): LegendLine[] {
   };
   if (limit === undefined) return [line];
 
-  const below = { parentId: row.id, depth: place.depth + 1, segment: place.segment };
+  const below = { parentId: row.id, depth: position.depth + 1, segment: position.segment };
   // A line that says "1 more" would take the room of the row that it hides.
   const shown = children.length > limit + 1 ? children.slice(0, limit) : children;
   const lines = [line, ...shown.flatMap((child) => rowLines(child, below, expansion))];

@@ -1,7 +1,6 @@
 import type { SessionSummary } from "@brimful/protocol";
 import { expect, it } from "vitest";
 import { findSessions, newestTopLevel, withHeadings } from "./list-rows.ts";
-import { formatAge } from "./relative-time.ts";
 
 const NOW = 1e12;
 
@@ -47,16 +46,4 @@ it("lists a subagent only while it is open, and never picks one", () => {
 it("matches every word against title, folder and agent, in any case", () => {
   expect(titles(" PI  bill old")).toEqual(["Old"]);
   expect(titles("pi shop")).toEqual([]);
-});
-
-it.each([
-  [-5, "just now"],
-  [59, "59 min ago"],
-  [180, "3 h ago"],
-  [30 * 60, "yesterday"],
-  [9 * 1440, "9 d ago"],
-  [95 * 1440, "3 mo ago"],
-  [800 * 1440, "2 y ago"],
-])("writes an age of %i minutes as %s", (minutes, text) => {
-  expect(formatAge(NOW - minutes * 60_000, NOW)).toBe(text);
 });

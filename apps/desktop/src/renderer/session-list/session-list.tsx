@@ -4,8 +4,8 @@ import { type KeyboardEvent, type RefObject, useCallback, useEffect, useMemo, us
 import { selectSession } from "../session/open-sessions.ts";
 import { indexAfterKey } from "../theme/arrow-keys.ts";
 import { withHeadings } from "./list-rows.ts";
-import { useNow } from "./relative-time.ts";
 import { SessionRow } from "./session-row.tsx";
+import { useNow } from "./use-now.ts";
 
 const ROW_HEIGHTS = { heading: 34, session: 52 };
 const ROW_ID = "session-row";

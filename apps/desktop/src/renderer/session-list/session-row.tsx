@@ -1,4 +1,4 @@
-import { plainText } from "@brimful/core";
+import { formatAge, plainText } from "@brimful/core";
 import type { SessionSummary } from "@brimful/protocol";
 import { memo } from "react";
 import { Ring } from "../meter/ring.tsx";
@@ -6,7 +6,6 @@ import { extractContextUsage } from "../usage/extract-context-usage.ts";
 import { aggregateEvent } from "../usage/session-events.ts";
 import { useContextUsage } from "../usage/use-context-usage.ts";
 import { isActive } from "./list-rows.ts";
-import { formatAge } from "./relative-time.ts";
 
 export function folderName({ cwd }: SessionSummary): string {
   return plainText(cwd?.split(/[\\/]/).findLast(Boolean) ?? "");
@@ -18,7 +17,7 @@ export function describeActivity(summary: SessionSummary, now: number): string {
   if (waitsFor) return waitsFor === "permission" ? "needs permission" : "stopped";
   if (summary.driven) return summary.isWorking ? "working" : "ready";
   // A session that was killed in the middle of a turn stays "working" on disk for ever.
-  return summary.isWorking && isActive(summary, now) ? "working" : formatAge(summary.updatedAt, now);
+  return summary.isWorking && isActive(summary, now) ? "working" : formatAge(now - summary.updatedAt);
 }
 
 export const SessionRow = memo(function SessionRow({
