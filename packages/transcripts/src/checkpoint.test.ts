@@ -5,6 +5,7 @@ import { followCheckpoints } from "./testing/follow-checkpoints.ts";
 import { ClaudeBuilder, CodexBuilder, PiBuilder, prose, type TranscriptBuilder } from "./testing/index.ts";
 import { NO_TIMEOUT, RUNS, randomSession } from "./testing/random-session.ts";
 import { Transcript } from "./transcript.ts";
+import { sourceOfRecords } from "./transcript-source.ts";
 
 /** Scaling a context down rounds each item, but a stand-in only once. That shows in a context of a few tokens. */
 const ROUNDING = 3;
@@ -78,6 +79,11 @@ test("a request settles a compaction that kept nothing", () => {
     session.compaction("Summary").user("Next").assistant({ input: 9100, output: 5, text: "Yes" }),
   );
   expect(tail?.exact.compactions).toBe(1);
+});
+
+test("there is no checkpoint at the first request after a switch to GPT, whose reply was not counted", () => {
+  const session = twoTurns(new PiBuilder()).user("Hi").assistant({ input: 9000, text: "Hi", model: "gpt-6" });
+  expect(sourceOfRecords(session.records).transcript.ledger.checkpoint()).toBeNull();
 });
 
 test("thinking from before the checkpoint leaves with the next prompt", () => {

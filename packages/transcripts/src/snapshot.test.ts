@@ -18,7 +18,8 @@ test(
       const ledger = new Ledger();
       const transcript = new Transcript(ledger);
       const held = records.map((record, index) => {
-        if (index === tokenizerAt % records.length) ledger.setTokenizer((text) => Math.ceil(text.length / 3));
+        if (index === tokenizerAt % records.length)
+          ledger.tokenizerPolicy.setTokenizer((text) => Math.ceil(text.length / 3));
         transcript.read(record);
         const snapshot = ledger.snapshot();
         return { snapshot, contents: contentsOf(snapshot) };

@@ -66,8 +66,9 @@ export class Transcript {
 
   /** Counts GPT's items with its real tokenizer. Without this they are estimated like any others. */
   async countExactly(): Promise<void> {
-    if (this.ledger.wantsTokenizer) this.ledger.setTokenizer(await loadTokenizer());
-    while (this.ledger.countAhead(COUNTING_SLICE)) await new Promise(setImmediate);
+    if (this.ledger.tokenizerPolicy.wantsTokenizer)
+      this.ledger.tokenizerPolicy.setTokenizer(await loadTokenizer());
+    while (this.ledger.tokenizerPolicy.countAhead(COUNTING_SLICE)) await new Promise(setImmediate);
   }
 
   /** The agent's name for the session, else its first prompt in words. */

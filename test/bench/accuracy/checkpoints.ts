@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { tableLines } from "@brimful/core";
 import { followCheckpoints } from "../../../packages/transcripts/src/testing/follow-checkpoints.ts";
 import { loadTokenizer } from "../../../packages/transcripts/src/tokenizer.ts";
+import { Transcript } from "../../../packages/transcripts/src/transcript.ts";
 import { recordsOf, transcriptsIn } from "./recordings.ts";
 
 const MOST_ERROR = 0.003;
@@ -32,6 +33,26 @@ for (const stride of STRIDES) {
   }
 }
 
+/** At every cut: how far the total is off without the tokenizer, where the ledger says that it cannot matter. */
+const skipping = { cuts: 0, skipped: 0, error: 0, files: 0, skippedFiles: 0 };
+for (const path of transcriptsIn(process.argv[2])) {
+  const [counted, estimated] = [new Transcript(), new Transcript()];
+  counted.ledger.tokenizerPolicy.setTokenizer(tokenizer);
+  const policy = estimated.ledger.tokenizerPolicy;
+  for (const record of recordsOf(path)) {
+    for (const transcript of [counted, estimated]) transcript.read(record);
+    if (!policy.wantsTokenizer) continue;
+    skipping.cuts++;
+    const [exact, snapshot] = [counted.ledger.snapshot().holdings.total, estimated.ledger.snapshot()];
+    if (policy.couldMoveTotal(snapshot)) continue;
+    skipping.skipped++;
+    skipping.error = Math.max(skipping.error, Math.abs(snapshot.holdings.total - exact) / Math.max(1, exact));
+  }
+  if (!policy.wantsTokenizer) continue;
+  skipping.files++;
+  if (!policy.couldMoveTotal(estimated.ledger.snapshot())) skipping.skippedFiles++;
+}
+
 const percent = (share: number) => `${(share * 100).toFixed(2)}%`;
 const rows = [...sums].map(([key, { updates, whole, error, bytes }]) => [
   key,
@@ -43,3 +64,7 @@ const rows = [...sums].map(([key, { updates, whole, error, bytes }]) => [
 const header = ["Records read", "Updates", "Needed the history", "Worst error", "Most bytes"];
 const columns = header.map((_, index) => ({ isRight: index > 0 }));
 console.log(tableLines([header, ...rows], columns, 120).join("\n"));
+console.log(
+  `\nThe tokenizer can be skipped at ${skipping.skipped} of ${skipping.cuts} cuts, and at the end of`,
+  `${skipping.skippedFiles} of ${skipping.files} files. The total is then off by at most ${percent(skipping.error)}.`,
+);

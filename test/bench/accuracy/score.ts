@@ -54,7 +54,7 @@ interface Counting {
 
 function createLedger({ weights, tokenizer }: Counting): Ledger {
   const ledger = new Ledger(weights);
-  ledger.setTokenizer(tokenizer);
+  ledger.tokenizerPolicy.setTokenizer(tokenizer);
   return ledger;
 }
 

@@ -1,7 +1,7 @@
 import { BREAKDOWN_KEYS, type BreakdownKey } from "@brimful/protocol";
 import { sumOf } from "../ledger/apportion.ts";
 import type { CategoryTotals } from "../ledger/holdings.ts";
-import type { Step } from "../ledger/tally.ts";
+import type { Step } from "../ledger/replay.ts";
 import { BREAKDOWN_LABELS, CATEGORIES } from "../report/categories.ts";
 import { breakdownOf } from "../report/report.ts";
 

@@ -5,7 +5,7 @@ import type { CategoryTotals, Holding } from "../ledger/holdings.ts";
 import type { Item } from "../ledger/item.ts";
 import { isStep } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
-import type { Compaction } from "../ledger/tally.ts";
+import type { Compaction } from "../ledger/replay.ts";
 import { CATEGORIES, type Category } from "../report/categories.ts";
 import { type ItemSummary, summariseItem } from "../report/item-summary.ts";
 import { labelOf, plainText } from "../report/plain-text.ts";

@@ -1,4 +1,4 @@
-import { lastLongCacheWrite } from "../ledger/checkpoint.ts";
+import { lastLongCacheWrite } from "../ledger/earlier.ts";
 import type { Usage } from "../ledger/events.ts";
 import type { Response } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";

@@ -1,4 +1,4 @@
-import { paidTokens } from "../ledger/checkpoint.ts";
+import { paidTokens } from "../ledger/earlier.ts";
 import type { Response } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
 import { labelOf } from "../report/plain-text.ts";

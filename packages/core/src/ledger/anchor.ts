@@ -1,23 +1,51 @@
+/*
+ * Anchoring makes the context sum to the size that the provider reported for a request. The growth since
+ * the request before is set against the estimates of the new items, and the first explanation that fits
+ * is taken. `Anchoring` names them in the order that they are tried.
+ */
 import type { Category } from "../report/categories.ts";
 import { sumOf } from "./apportion.ts";
-import { type Claim, fitClaims } from "./claims.ts";
+import { type Estimate, estimatedTokens, fitEstimates, roundEstimates } from "./estimates.ts";
 import { type Holdings, isConversation } from "./holdings.ts";
 import type { Item } from "./item.ts";
 
-/** What lies between a request and the one before it, besides new items. */
-export interface Breaks {
-  /** There is no request before it. */
+/** The outcome of anchoring: how a request's reported size was accounted for. */
+export type Anchoring =
+  /** The start-up cost was recorded whole, and its items were fitted to the size. */
+  | { kind: "startUpRecorded" }
+  /** The items that were recorded left nothing over for the rest of the start-up cost. */
+  | { kind: "startUpOverestimated" }
+  /** `tokens` were left over: start-up cost that the agent did not record. */
+  | { kind: "startUpUnrecorded"; tokens: number }
+  /** The new items explain the growth, within their uncertainty. */
+  | { kind: "explained" }
+  /** Items of unknown size took what the others left over. */
+  | { kind: "guessesResized" }
+  /** The request is smaller than expected, and tokens that belonged to no item made up for all of it. */
+  | { kind: "poolsShrunk" }
+  /** It grew, but by too little: the agent must have cut what it had just added. */
+  | { kind: "newItemsShrunk" }
+  /** Something left without a record, so the conversation was scaled down by `tokens`. */
+  | { kind: "conversationShrunk"; tokens: number }
+  /** It is `tokens` larger than expected after a change of model, which brings another prompt and tools. */
+  | { kind: "startUpGrew"; tokens: number }
+  /** It is `tokens` larger than expected, for no known reason. */
+  | { kind: "unattributed"; tokens: number };
+
+/** What has happened since the last request, besides new items. */
+export interface SinceLastRequest {
+  /** There is no last request. */
   isOpening: boolean;
   hasGap: boolean;
   isCompaction: boolean;
   isSwitch: boolean;
-  /** Tokens that were taken out by record. Their split was an estimate, so they add doubt. */
+  /** Tokens that were taken out by record. Their split was an estimate, so they add uncertainty. */
   removedTokens: number;
   /** Where the tokenizer changed: the expected new size of what is held, over its old size. */
   conversion: number | null;
 }
 
-export const NO_BREAKS: Breaks = {
+export const NOTHING_SINCE: SinceLastRequest = {
   isOpening: false,
   hasGap: false,
   isCompaction: false,
@@ -26,31 +54,20 @@ export const NO_BREAKS: Breaks = {
   conversion: null,
 };
 
-export interface Anchoring {
-  /** Whether the claims alone explained the growth, so that the step shows how good they were. */
-  isExplained: boolean;
-  removedWithoutRecord: number;
-}
-
-/** Claims may be off by this many times their doubt before something else must have happened. */
-const DOUBTS_ALLOWED = 3;
-const REMOVAL_DOUBT = 0.03;
-const CONVERSION_DOUBT = 0.1;
+/** Estimates may be off by this many times their uncertainty before something else must have happened. */
+const TOLERANCE = 3;
+const REMOVAL_UNCERTAINTY = 0.03;
+const CONVERSION_UNCERTAINTY = 0.1;
 
 /** The median start-up cost, for a transcript that begins in the middle of its conversation. */
 const USUAL_START_UP = 22_000;
 
-/** Whether even the start-up cost may have changed. */
-const isRestart = (breaks: Breaks) => breaks.isCompaction || breaks.isSwitch;
+const mayChangeStartUp = (since: SinceLastRequest) => since.isCompaction || since.isSwitch;
 
-export const claimedTokens = (claims: readonly Claim[]) => sumOf(claims, (claim) => claim.tokens);
-
-export function slackOf(claims: readonly Claim[], removedTokens: number): number {
-  return DOUBTS_ALLOWED * (sumOf(claims, (claim) => claim.doubt) + removedTokens * REMOVAL_DOUBT);
-}
-
-export function roundClaims(claims: readonly Claim[]): void {
-  for (const claim of claims) claim.tokens = Math.round(claim.tokens);
+export function toleranceOf(estimates: readonly Estimate[], removedTokens: number): number {
+  return (
+    TOLERANCE * (sumOf(estimates, ({ uncertainty }) => uncertainty) + removedTokens * REMOVAL_UNCERTAINTY)
+  );
 }
 
 /** Whether an opening's items include the system prompt and the tools, which older agents did not record. */
@@ -59,80 +76,97 @@ export function isRecordedWhole(items: readonly Item[]): boolean {
   return has("systemPrompt") && has("builtIn");
 }
 
-function anchorOpening(holdings: Holdings, claims: Claim[], growth: number, hasGap: boolean): boolean {
-  const isRecorded = !hasGap && isRecordedWhole(claims.map((claim) => claim.item));
-  const left = growth - claimedTokens(claims);
-  if (left < 0 || (isRecorded && left <= slackOf(claims, 0))) {
-    fitClaims(claims, growth);
-    return isRecorded;
+/** Whether the growth was the new items' alone, and so shows how good their estimates were. */
+export function testsEstimates({ kind }: Anchoring, since: SinceLastRequest): boolean {
+  if (kind === "startUpRecorded") return true;
+  return kind === "explained" && !mayChangeStartUp(since) && since.removedTokens === 0;
+}
+
+function anchorStartUp(
+  holdings: Holdings,
+  estimates: Estimate[],
+  growth: number,
+  hasGap: boolean,
+): Anchoring {
+  const isRecorded = !hasGap && isRecordedWhole(estimates.map(({ item }) => item));
+  const left = growth - estimatedTokens(estimates);
+  if (left < 0 || (isRecorded && left <= toleranceOf(estimates, 0))) {
+    fitEstimates(estimates, growth);
+    return { kind: isRecorded ? "startUpRecorded" : "startUpOverestimated" };
   }
-  const startUp = hasGap ? Math.min(left, USUAL_START_UP) : left;
-  holdings.adjust("unrecorded", startUp);
-  holdings.adjust("unattributed", left - startUp);
-  return false;
+  const tokens = hasGap ? Math.min(left, USUAL_START_UP) : left;
+  holdings.adjust("unrecorded", tokens);
+  holdings.adjust("unattributed", left - tokens);
+  return { kind: "startUpUnrecorded", tokens };
 }
 
-/** Content of unknown size takes what the rest of its step leaves over. */
-function giveToGuesses(claims: Claim[], left: number): boolean {
-  const guesses = claims.filter((claim) => claim.item.guess !== undefined && claim.doubt > 0);
-  const tokens = claimedTokens(guesses) + left;
-  if (guesses.length === 0 || tokens < 0) return false;
-  fitClaims(guesses, tokens);
-  return true;
-}
-
-/** The prompt is smaller than everything that should be in it. Returns what older items had to give up. */
-function shed(holdings: Holdings, claims: Claim[], reported: number, breaks: Breaks): number {
-  const excess = () => holdings.total + claimedTokens(claims) - reported;
+/** The request is smaller than everything that should be in it. The least certain tokens give way first. */
+function shrinkToFit(
+  holdings: Holdings,
+  estimates: Estimate[],
+  reported: number,
+  since: SinceLastRequest,
+): Anchoring {
+  const excess = () => holdings.total + estimatedTokens(estimates) - reported;
   holdings.adjust("unattributed", -excess());
   const conversation = sumOf(holdings.filter(isConversation), (holding) => holding.tokens);
   // An early fall that the conversation is too small to explain is a tool or server that went away.
-  const mayBeStartUp = isRestart(breaks) || excess() > conversation / 2;
+  const mayBeStartUp = mayChangeStartUp(since) || excess() > conversation / 2;
   if (mayBeStartUp && excess() <= holdings.totals.unrecorded / 2) {
     holdings.adjust("unrecorded", -excess());
   }
-  if (excess() === 0) return 0;
-  // Where the prompt did grow, the likelier cause is that the agent cut what it has just added.
+  if (excess() === 0) return { kind: "poolsShrunk" };
   const growth = reported - holdings.total;
   if (growth > 0 && excess() < holdings.total / 10) {
-    fitClaims(claims, growth);
-    return 0;
+    fitEstimates(estimates, growth);
+    return { kind: "newItemsShrunk" };
   }
-  const taken = holdings.shrink(isConversation, excess());
+  const tokens = holdings.shrink(isConversation, excess());
   if (holdings.total > reported) holdings.adjust("unrecorded", reported - holdings.total);
   if (holdings.total > reported) holdings.shrink(() => true, holdings.total - reported);
-  if (excess() > 0) fitClaims(claims, reported - holdings.total);
-  return breaks.hasGap ? 0 : taken;
+  if (excess() > 0) fitEstimates(estimates, reported - holdings.total);
+  return { kind: "conversationShrunk", tokens };
 }
 
 /** Resizes what is held for a new tokenizer: by the reported total, as far as that is believable. */
 function convert(holdings: Holdings, reported: number, expected: number): void {
   const seen = reported / Math.max(1, holdings.total);
-  const [least, most] = [expected * (1 - CONVERSION_DOUBT), expected * (1 + CONVERSION_DOUBT)];
+  const [least, most] = [expected * (1 - CONVERSION_UNCERTAINTY), expected * (1 + CONVERSION_UNCERTAINTY)];
   holdings.resize(Math.round(holdings.total * Math.min(most, Math.max(least, seen))));
 }
 
-/** Changes the claims and the holdings so that together they sum to the reported prompt size. */
-export function anchor(holdings: Holdings, claims: Claim[], reported: number, breaks: Breaks): Anchoring {
-  roundClaims(claims);
-  if (breaks.conversion !== null) convert(holdings, reported, breaks.conversion);
+/** Changes the estimates and the holdings so that together they sum to the reported prompt size. */
+export function anchor(
+  holdings: Holdings,
+  estimates: Estimate[],
+  reported: number,
+  since: SinceLastRequest,
+): Anchoring {
+  roundEstimates(estimates);
+  if (since.conversion !== null) convert(holdings, reported, since.conversion);
   // A fork, or a newer agent that resumes a session, writes down a start-up cost that was there all along.
-  const isNowRecorded = claims.some((claim) => claim.item.afterCompaction === "stays");
-  const released = isNowRecorded ? holdings.adjust("unrecorded", -holdings.totals.unrecorded) : 0;
+  const isNowRecorded =
+    holdings.totals.unrecorded > 0 && estimates.some(({ item }) => item.afterCompaction === "stays");
+  if (isNowRecorded) holdings.adjust("unrecorded", -holdings.totals.unrecorded);
+
   const growth = reported - holdings.total;
-  const left = growth - claimedTokens(claims);
-  const unexplained = { isExplained: false, removedWithoutRecord: 0 };
-  if ((breaks.isOpening || released < 0) && growth >= 0) {
-    return { ...unexplained, isExplained: anchorOpening(holdings, claims, growth, breaks.hasGap) };
+  if ((since.isOpening || isNowRecorded) && growth >= 0) {
+    return anchorStartUp(holdings, estimates, growth, since.hasGap);
   }
-  if (claims.length > 0 && growth >= 0 && Math.abs(left) <= slackOf(claims, breaks.removedTokens)) {
-    fitClaims(claims, growth);
-    return { ...unexplained, isExplained: !isRestart(breaks) && breaks.removedTokens === 0 };
+  const left = growth - estimatedTokens(estimates);
+  const fits =
+    estimates.length > 0 ? Math.abs(left) <= toleranceOf(estimates, since.removedTokens) : left === 0;
+  if (growth >= 0 && fits) {
+    fitEstimates(estimates, growth);
+    return { kind: "explained" };
   }
-  if (!breaks.hasGap && giveToGuesses(claims, left)) return unexplained;
-  if (left < 0) return { ...unexplained, removedWithoutRecord: shed(holdings, claims, reported, breaks) };
-  // Another model comes with another prompt and other tools, which the transcript may not record.
-  const isStartUp = breaks.isSwitch && !breaks.hasGap;
+  const guesses = estimates.filter(({ item, uncertainty }) => item.guess !== undefined && uncertainty > 0);
+  if (!since.hasGap && guesses.length > 0 && estimatedTokens(guesses) + left >= 0) {
+    fitEstimates(guesses, estimatedTokens(guesses) + left);
+    return { kind: "guessesResized" };
+  }
+  if (left < 0) return shrinkToFit(holdings, estimates, reported, since);
+  const isStartUp = since.isSwitch && !since.hasGap;
   holdings.adjust(isStartUp ? "unrecorded" : "unattributed", left);
-  return unexplained;
+  return { kind: isStartUp ? "startUpGrew" : "unattributed", tokens: left };
 }

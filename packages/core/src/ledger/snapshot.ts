@@ -1,8 +1,8 @@
-import type { Earlier } from "./checkpoint.ts";
+import type { Earlier } from "./earlier.ts";
 import type { SessionFacts } from "./events.ts";
 import type { Holding, ReadonlyHoldings } from "./holdings.ts";
 import type { Change, Item, Response } from "./item.ts";
-import { type Compaction, type Counting, type Step, Tally } from "./tally.ts";
+import { type Compaction, Replay, type ReplayOptions, type Step } from "./replay.ts";
 
 /** What a ledger has read so far. */
 export interface History {
@@ -34,13 +34,13 @@ export interface Snapshot extends History {
   /** The largest prompt that the last request's model has accepted. */
   readonly peakTokens: number;
   readonly removedWithoutRecord: number;
-  /** The context as request number `request` of the active branch sent it, counting from 1. */
+  /** The context as request number `request` of the active branch sent it, options from 1. */
   readonly at: (request: number) => Snapshot | null;
 }
 
 /** The snapshot keeps all three arguments, so none of them may change afterwards. */
-export function snapshotOf(history: History, tally: Tally, counting: Counting): Snapshot {
-  const { holdings, steps, costs, pastCompactions, isCompacted, peakTokens, removedWithoutRecord } = tally;
+export function snapshotOf(history: History, replay: Replay, options: ReplayOptions): Snapshot {
+  const { holdings, steps, costs, pastCompactions, isCompacted, peakTokens, removedWithoutRecord } = replay;
   return {
     ...history,
     holdings,
@@ -52,18 +52,18 @@ export function snapshotOf(history: History, tally: Tally, counting: Counting): 
     isCompacted,
     peakTokens,
     removedWithoutRecord,
-    at: (request) => snapshotAt(request, history, counting),
+    at: (request) => snapshotAt(request, history, options),
   };
 }
 
-function snapshotAt(request: number, history: History, counting: Counting): Snapshot | null {
-  const tally = new Tally(counting, history.responses);
+function snapshotAt(request: number, history: History, options: ReplayOptions): Snapshot | null {
+  const replay = new Replay(options, history.responses);
   const last = history.changes.findIndex((change) => {
-    tally.apply(change);
-    return tally.steps.length === request;
+    replay.apply(change);
+    return replay.steps.length === request;
   });
-  const model = tally.steps.at(-1)?.response.model;
+  const model = replay.steps.at(-1)?.response.model;
   if (last === -1 || model === undefined) return null;
   const changes = history.changes.slice(0, last + 1);
-  return snapshotOf({ ...history, changes, facts: { ...history.facts, model } }, tally, counting);
+  return snapshotOf({ ...history, changes, facts: { ...history.facts, model } }, replay, options);
 }

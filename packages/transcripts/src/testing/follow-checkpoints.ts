@@ -31,7 +31,7 @@ export function* followCheckpoints(
   tokenizer?: Tokenizer,
 ) {
   const counting = (ledger: Ledger) => {
-    if (tokenizer) ledger.setTokenizer(tokenizer);
+    if (tokenizer) ledger.tokenizerPolicy.setTokenizer(tokenizer);
     return ledger;
   };
   const whole = new Transcript(counting(new Ledger()));

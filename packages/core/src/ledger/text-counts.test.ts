@@ -3,7 +3,7 @@ import { Ledger } from "./ledger.ts";
 
 function countedWith(tokenizer, blocks) {
   const ledger = new Ledger();
-  ledger.setTokenizer(tokenizer);
+  ledger.tokenizerPolicy.setTokenizer(tokenizer);
   ledger.apply({ type: "facts", facts: { model: "gpt-5.5" } }, 0);
   for (const [part, block] of blocks.entries()) ledger.apply({ type: "item", block, record: 0, part }, 0);
   return ledger.snapshot().holdings.total;

@@ -16,19 +16,19 @@ function countSampled(text: string, tokenizer: Tokenizer): number {
  * Holds items' texts until a real tokenizer needs them. Most of a long transcript has been compacted
  * away by the time it is read to its end, and is then never tokenized.
  */
-export class Texts {
+export class TextCounts {
   #tokenizer: Tokenizer | null = null;
   #asked = 0;
   /** A list's entries come one after another, so their heading is counted once. */
   #heading = { text: "", tokens: 0 };
   readonly #uncounted = new Map<Item, Text>();
-  /** It only grows. Anything else replaces it, as older snapshots still read it. */
   #counted = new Map<Item, number>();
 
   get hasTokenizer(): boolean {
     return this.#tokenizer !== null;
   }
 
+  /** It only grows. Where an earlier answer no longer holds, it is replaced, as older snapshots still read it. */
   get counts(): ReadonlyMap<Item, number> {
     return this.#counted;
   }
@@ -42,13 +42,10 @@ export class Texts {
     if (text !== null) this.#uncounted.set(item, shared ? { text, shared } : { text });
   }
 
-  /** Returns whether any count was forgotten. */
-  forget(matches: (item: Item) => boolean): boolean {
+  forget(matches: (item: Item) => boolean): void {
     for (const item of this.#uncounted.keys()) if (matches(item)) this.#uncounted.delete(item);
     const kept = [...this.#counted].filter(([item]) => !matches(item));
-    if (kept.length === this.#counted.size) return false;
-    this.#counted = new Map(kept);
-    return true;
+    if (kept.length < this.#counted.size) this.#counted = new Map(kept);
   }
 
   tokensOf(item: Item): number | null {

@@ -1,12 +1,12 @@
 import type { Weights } from "../estimate/estimator.ts";
 import {
+  type Anchoring,
   anchor,
-  type Breaks,
-  claimedTokens,
   isRecordedWhole,
-  NO_BREAKS,
-  roundClaims,
-  slackOf,
+  NOTHING_SINCE,
+  type SinceLastRequest,
+  testsEstimates,
+  toleranceOf,
 } from "./anchor.ts";
 import { sumOf } from "./apportion.ts";
 import {
@@ -19,7 +19,7 @@ import {
   sharesTokenizer,
   sizeIn,
 } from "./calibration.ts";
-import { type Claim, claimsOf } from "./claims.ts";
+import { type Estimate, estimatedTokens, estimatesOf, roundEstimates } from "./estimates.ts";
 import type { Selection } from "./events.ts";
 import { type CategoryTotals, type Holding, Holdings, type ReadonlyHoldings } from "./holdings.ts";
 import { type Change, type Item, isReported, type ReportedResponse, type Response, selects } from "./item.ts";
@@ -28,6 +28,7 @@ import { type Change, type Item, isReported, type ReportedResponse, type Respons
 export interface Step {
   readonly response: ReportedResponse;
   readonly totals: Readonly<CategoryTotals>;
+  readonly anchoring: Anchoring;
 }
 
 /** A compaction on the active branch, with the context as it was just before. */
@@ -43,7 +44,7 @@ export interface Compaction {
   nextItemId: number;
 }
 
-export interface Counting {
+export interface ReplayOptions {
   weights: Weights;
   /** An item's text by GPT's own tokenizer, where that is at hand. */
   countText(item: Item): number | null;
@@ -59,8 +60,8 @@ export interface Start {
 
 const isThinkingBefore = (item: Item, id: number) => item.category === "thinking" && item.id < id;
 
-/** Folds a branch's changes into what is in context, anchoring each step to its reported growth. */
-export class Tally {
+/** Goes through a branch's changes in order and keeps what is in context, anchoring it at each request. */
+export class Replay {
   holdings = new Holdings();
   steps: Step[] = [];
   /** By item id: what each item cost when it was last in context. */
@@ -71,28 +72,29 @@ export class Tally {
   peakTokens = 0;
   calibration = calibrationFor(null);
 
-  private fresh: Item[] = [];
+  /** The items since the last request, which have no tokens yet. */
+  private pending: Item[] = [];
   /** Dropped by a compaction, and still counted until the agent writes them again. */
   private returning: ReadonlySet<Item> = new Set();
   /** After a new prompt: thinking in the items before this one may leave with the next request. */
   private turnBefore: number | null = null;
   private lastItemId = -1;
-  private breaks: Breaks = { ...NO_BREAKS, isOpening: true };
+  private since: SinceLastRequest = { ...NOTHING_SINCE, isOpening: true };
 
   constructor(
-    private readonly counting: Counting,
+    private readonly options: ReplayOptions,
     private readonly responses: readonly Response[],
   ) {
-    if (!counting.start) return;
-    this.holdings = counting.start.holdings.copy();
-    this.calibration = counting.start.calibration;
-    this.peakTokens = counting.start.peakTokens;
-    this.breaks = NO_BREAKS;
+    if (!options.start) return;
+    this.holdings = options.start.holdings.copy();
+    this.calibration = options.start.calibration;
+    this.peakTokens = options.start.peakTokens;
+    this.since = NOTHING_SINCE;
   }
 
   /** True from a compaction to the next reported request. */
   get isCompacted(): boolean {
-    return this.breaks.isCompaction;
+    return this.since.isCompaction;
   }
 
   apply(change: Change): void {
@@ -120,28 +122,28 @@ export class Tally {
     }
   }
 
-  /** A copy that the changes since the last request can be tried on. */
-  fork(): Tally {
-    return Object.assign(new Tally(this.counting, this.responses), this, {
+  copy(): Replay {
+    return Object.assign(new Replay(this.options, this.responses), this, {
       holdings: this.holdings.copy(),
       steps: this.steps.slice(),
       costs: this.costs.slice(),
-      fresh: this.fresh.slice(),
+      pending: this.pending.slice(),
     });
   }
 
   /** Says which tokenizer to estimate for, until a request is reported. */
   expectModel(model: string | null): void {
-    if (this.breaks.isOpening && model !== null) this.calibration = calibrationFor(model);
+    if (this.since.isOpening && model !== null) this.calibration = calibrationFor(model);
   }
 
   /** Puts the items since the last request on top of it, as estimates. */
   forecast(): void {
-    let claims = this.claimFresh();
+    let estimates = this.estimatePending();
     const { turnBefore } = this;
-    if (turnBefore !== null && this.calibration.dropVotes > 0) claims = this.dropThinking(claims, turnBefore);
-    roundClaims(claims);
-    this.hold(claims);
+    if (turnBefore !== null && this.calibration.dropVotes > 0)
+      estimates = this.dropThinking(estimates, turnBefore);
+    roundEstimates(estimates);
+    this.hold(estimates);
   }
 
   private add(item: Item): void {
@@ -149,12 +151,12 @@ export class Tally {
     if (item.afterCompaction === "returns" && this.returning.size > 0) {
       this.remove((old) => old.key === item.key && this.returning.has(old));
     }
-    this.fresh.push(item);
+    this.pending.push(item);
   }
 
   private remove(matches: (item: Item) => boolean): void {
-    this.fresh = this.fresh.filter((item) => !matches(item));
-    this.note({ removedTokens: this.breaks.removedTokens + this.holdings.remove(matches) });
+    this.pending = this.pending.filter((item) => !matches(item));
+    this.note({ removedTokens: this.since.removedTokens + this.holdings.remove(matches) });
   }
 
   private compact(selection: Selection, at: number | null): void {
@@ -180,22 +182,24 @@ export class Tally {
     if (this.returning.size > 0) this.remove((item) => this.returning.has(item));
     this.returning = new Set();
     if (response.model !== this.calibration.model) this.switchModel(response.model);
-    if (this.breaks.isOpening && isRecordedWhole(this.fresh)) {
-      this.calibration = checkFamily(this.calibration, this.fresh, inputTokens, this.counting.countText);
+    if (this.since.isOpening && isRecordedWhole(this.pending)) {
+      this.calibration = checkFamily(this.calibration, this.pending, inputTokens, this.options.countText);
     }
-    const fresh = this.claimFresh();
-    const claims = this.breaks.conversion === null ? this.settleThinking(fresh, inputTokens) : fresh;
-    const canTeach = claims.every((claim) => claim.unscaled !== null || claim.doubt === 0);
-    const unscaled = sumOf(claims, (claim) => claim.unscaled ?? 0);
-    const error = inputTokens - this.holdings.total - claimedTokens(claims);
-    const { isExplained, removedWithoutRecord } = anchor(this.holdings, claims, inputTokens, this.breaks);
-    if (isExplained && canTeach && unscaled > 0)
+    const pending = this.estimatePending();
+    const estimates =
+      this.since.conversion === null ? this.dropThinkingIfGone(pending, inputTokens) : pending;
+    const isAllText = estimates.every((estimate) => estimate.unscaled !== null || estimate.uncertainty === 0);
+    const unscaled = sumOf(estimates, (estimate) => estimate.unscaled ?? 0);
+    const error = inputTokens - this.holdings.total - estimatedTokens(estimates);
+    const anchoring = anchor(this.holdings, estimates, inputTokens, this.since);
+    if (testsEstimates(anchoring, this.since) && isAllText && unscaled > 0)
       this.calibration = learnScale(this.calibration, unscaled, error);
-    this.hold(claims);
-    this.steps.push({ response, totals: { ...this.holdings.totals } });
-    this.removedWithoutRecord += removedWithoutRecord;
+    this.hold(estimates);
+    this.steps.push({ response, totals: { ...this.holdings.totals }, anchoring });
+    if (anchoring.kind === "conversationShrunk" && !this.since.hasGap)
+      this.removedWithoutRecord += anchoring.tokens;
     this.peakTokens = Math.max(this.peakTokens, inputTokens);
-    this.breaks = NO_BREAKS;
+    this.since = NOTHING_SINCE;
     this.turnBefore = null;
   }
 
@@ -203,7 +207,7 @@ export class Tally {
   private switchModel(model: string | null): void {
     const [from, to] = [this.calibration, calibrationFor(model)];
     this.peakTokens = 0;
-    if (this.breaks.isOpening) {
+    if (this.since.isOpening) {
       this.calibration = to;
       return;
     }
@@ -221,19 +225,19 @@ export class Tally {
     this.calibration = to;
   }
 
-  private claimFresh(): Claim[] {
+  private estimatePending(): Estimate[] {
     const { family, isKnown } = this.calibration;
-    return claimsOf(this.fresh.splice(0), this.responses, {
+    return estimatesOf(this.pending.splice(0), this.responses, {
       family,
-      weights: this.counting.weights,
+      weights: this.options.weights,
       scale: scaleOf(this.calibration),
       isKnown,
-      countText: (item) => (family === "gpt" ? this.counting.countText(item) : null),
+      countText: (item) => (family === "gpt" ? this.options.countText(item) : null),
     });
   }
 
-  private hold(claims: readonly Claim[]): void {
-    for (const { item, tokens, evidence } of claims) {
+  private hold(estimates: readonly Estimate[]): void {
+    for (const { item, tokens, evidence } of estimates) {
       // As a small integer, which V8 stores without a box of its own.
       const holding = { item, tokens: tokens | 0, evidence };
       this.holdings.set(holding);
@@ -242,32 +246,34 @@ export class Tally {
   }
 
   /** Tries the growth with and without the earlier thinking, and goes by the reading that fits. */
-  private settleThinking(claims: Claim[], reported: number): Claim[] {
+  private dropThinkingIfGone(estimates: Estimate[], reported: number): Estimate[] {
     const isTurn = this.turnBefore !== null;
     const before = this.turnBefore ?? Number.POSITIVE_INFINITY;
-    const left = reported - this.holdings.total - claimedTokens(claims);
-    const noise = slackOf(claims, this.breaks.removedTokens) / 2;
-    if (!isTurn && left >= -2 * noise) return claims;
-    const claimed = sumOf(claims, ({ item, tokens }) => (isThinkingBefore(item, before) ? tokens : 0));
-    const droppable = this.holdings.totals.thinking + claimed;
+    const left = reported - this.holdings.total - estimatedTokens(estimates);
+    const noise = toleranceOf(estimates, this.since.removedTokens) / 2;
+    if (!isTurn && left >= -2 * noise) return estimates;
+    const pendingThinking = sumOf(estimates, ({ item, tokens }) =>
+      isThinkingBefore(item, before) ? tokens : 0,
+    );
+    const droppable = this.holdings.totals.thinking + pendingThinking;
     const misfit = Math.abs(left + droppable);
     let drops = isTurn && this.calibration.dropVotes > 0;
     if (droppable > noise) {
       drops = isTurn ? misfit < Math.abs(left) : misfit < noise + droppable / 10;
       if (isTurn) this.calibration = learnDropping(this.calibration, drops);
     }
-    return drops ? this.dropThinking(claims, before) : claims;
+    return drops ? this.dropThinking(estimates, before) : estimates;
   }
 
-  private dropThinking(claims: Claim[], before: number): Claim[] {
-    const dropped = claims.filter(({ item }) => isThinkingBefore(item, before));
-    roundClaims(dropped);
+  private dropThinking(estimates: Estimate[], before: number): Estimate[] {
+    const dropped = estimates.filter(({ item }) => isThinkingBefore(item, before));
+    roundEstimates(dropped);
     this.hold(dropped);
     this.remove((item) => isThinkingBefore(item, before));
-    return claims.filter(({ item }) => !isThinkingBefore(item, before));
+    return estimates.filter(({ item }) => !isThinkingBefore(item, before));
   }
 
-  private note(breaks: Partial<Breaks>): void {
-    this.breaks = { ...this.breaks, ...breaks };
+  private note(happened: Partial<SinceLastRequest>): void {
+    this.since = { ...this.since, ...happened };
   }
 }
