@@ -23,7 +23,7 @@ function statusOf({ status }: ToolRow, recorded: Entry | undefined, isWaiting: b
 
 function describeFile({ action, path, from }: FileDiff, shorten: Shorten): string {
   if (from) return `${shorten(from)} → ${shorten(path)}`;
-  return action === "delete" ? `delete ${shorten(path)}` : shorten(path);
+  return action === "delete" ? `${shorten(path)} (delete)` : shorten(path);
 }
 
 function toolEntry(
