@@ -8,7 +8,9 @@ import { App } from "./app.tsx";
 import { notifyNearCompaction } from "./board/notify.ts";
 import { stayConnected } from "./connection/stay-connected.ts";
 import { followSettings } from "./settings/settings-store.ts";
+import { keepDoubleClicksOnOneButton } from "./theme/double-click.ts";
 
+keepDoubleClicksOnOneButton();
 followSettings();
 notifyNearCompaction();
 void stayConnected();

@@ -1,6 +1,7 @@
 import type { DrivenState, PermissionRequest } from "@brimful/protocol";
 import { focusComposer } from "../composer/drafts.ts";
 import { ask } from "../connection/connection-store.ts";
+import { SteadyButton } from "../theme/steady-button.tsx";
 import { orReport } from "./driven-store.ts";
 import { PermissionDetail } from "./permission-detail.tsx";
 
@@ -22,16 +23,14 @@ export function PermissionCard({ driven, request }: { driven: DrivenState; reque
       <PermissionDetail request={request} />
       <div className="driven-actions">
         {request.options.map(({ id, name, kind }) => (
-          <button
+          <SteadyButton
             key={id}
-            type="button"
             className="button"
             data-primary={kind === "allow_once" || undefined}
-            // The second half of a double click would answer the next request unread.
-            onClick={({ detail }) => detail > 1 || answer(id)}
+            onPress={() => answer(id)}
           >
             {name}
-          </button>
+          </SteadyButton>
         ))}
       </div>
     </section>

@@ -2,6 +2,7 @@ import { type DrivenState, isInTurn } from "@brimful/protocol";
 import { ArrowUp, Square } from "lucide-react";
 import { useDraft } from "../composer/drafts.ts";
 import { ask } from "../connection/connection-store.ts";
+import { SteadyButton } from "../theme/steady-button.tsx";
 import { Choices } from "./choices.tsx";
 import { orReport, useDriven } from "./driven-store.ts";
 import "./turn-bar.css";
@@ -26,27 +27,26 @@ export function TurnBar({ sessionId, onSend }: { sessionId: string; onSend: () =
         {doing && `${doing}…`}
       </span>
       {driven && isInTurn(driven.activity) ? (
-        <button
-          type="button"
+        <SteadyButton
+          purpose={driven.activity === "cancelling" ? "force stop" : "stop"}
           className="button"
-          // The second half of a double click must not end the agent.
-          onClick={({ detail }) => detail > 1 || orReport(sessionId, ask("_brimful/cancel", { sessionId }))}
+          onPress={() => orReport(sessionId, ask("_brimful/cancel", { sessionId }))}
         >
           <Square size={9} fill="currentColor" />
           {driven.activity === "cancelling" ? "Force stop" : "Stop"}
-        </button>
+        </SteadyButton>
       ) : (
-        <button
-          type="button"
+        <SteadyButton
+          purpose="send"
           className="button turn-send"
           data-primary={!isEmpty || undefined}
           aria-label="Send"
-          aria-disabled={isEmpty}
+          isDisabled={isEmpty}
           title="Send (Enter). Shift+Enter starts a new line."
-          onClick={onSend}
+          onPress={onSend}
         >
           <ArrowUp size={14} />
-        </button>
+        </SteadyButton>
       )}
     </div>
   );
