@@ -104,6 +104,22 @@ describe("anchoring", () => {
     const report = await reportOf(session.assistant({ input: prompt + schema + 6, output: 5, text: "Hi" }));
     expect(report.breakdown.systemPrompt / prompt).toBeCloseTo(1, 1.7);
   });
+
+  test("it is also seen through in a fork, which records its start-up only with its second request", async () => {
+    const [prompt, rules] = [prose(4000), "Keep crates under 25kg (see §4.2).\n".repeat(200)];
+    const tool = { name: "Bash", description: prose(9000) };
+    const input = countTokens(prompt) + countTokens(rules) + countTokens(JSON.stringify(tool)) + 6;
+    const session = new ClaudeBuilder({ model: "claude-opus-4-8" })
+      .user("Hi")
+      .attachment({ type: "instructions", files: [{ path: "/shop/CLAUDE.md", content: rules }] }, rules)
+      .assistant({ input, output: 5, text: "Hi" })
+      .user("Go")
+      .shape(prompt, [tool])
+      .assistant({ input: input + 11, output: 5, text: "Gone" });
+    const { breakdown } = await reportOf(session);
+    expect(breakdown.rules / countTokens(rules)).toBeCloseTo(1, 1.7);
+    expect(breakdown.systemPrompt / countTokens(prompt)).toBeCloseTo(1, 1.7);
+  });
 });
 
 describe("the estimate", () => {

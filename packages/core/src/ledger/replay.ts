@@ -79,6 +79,8 @@ export class Replay {
   /** After a new prompt: thinking in the items before this one may leave with the next request. */
   private turnBefore: number | null = null;
   private lastItemId = -1;
+  /** The last item of the first request. */
+  private lastOpeningId = -1;
   private since: SinceLastRequest = { ...NOTHING_SINCE, isOpening: true };
 
   constructor(
@@ -182,9 +184,8 @@ export class Replay {
     if (this.returning.size > 0) this.remove((item) => this.returning.has(item));
     this.returning = new Set();
     if (response.model !== this.calibration.model) this.switchModel(response.model);
-    if (this.since.isOpening && isRecordedWhole(this.pending)) {
-      this.calibration = checkFamily(this.calibration, this.pending, inputTokens, this.options.countText);
-    }
+    if (this.since.isOpening) this.lastOpeningId = this.lastItemId;
+    if (isRecordedWhole(this.pending)) this.settleFamily(inputTokens);
     const pending = this.estimatePending();
     const estimates =
       this.since.conversion === null ? this.dropThinkingIfGone(pending, inputTokens) : pending;
@@ -201,6 +202,24 @@ export class Replay {
     this.peakTokens = Math.max(this.peakTokens, inputTokens);
     this.since = NOTHING_SINCE;
     this.turnBefore = null;
+  }
+
+  /**
+   * The first request that is recorded whole shows which tokenizer counted it. In a fork that is the
+   * second, and the items of the first, which nothing has anchored, may then need estimating again.
+   */
+  private settleFamily(reported: number): void {
+    const { total, totals } = this.holdings;
+    if (!this.since.isOpening && totals.unrecorded === 0) return;
+    const isOpening = (item: Item) => item.id <= this.lastOpeningId;
+    const opening = this.holdings.filter(isOpening);
+    const anchored = total - totals.unrecorded - sumOf(opening, ({ tokens }) => tokens);
+    const items = [...opening.map(({ item }) => item), ...this.pending];
+    const checked = checkFamily(this.calibration, items, reported - anchored, this.options.countText);
+    if (checked.family === this.calibration.family) return;
+    this.calibration = checked;
+    this.holdings.remove(isOpening);
+    this.pending = items;
   }
 
   /** A new model starts a new anchor. With another tokenizer, everything held changes size. */

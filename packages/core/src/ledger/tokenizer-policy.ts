@@ -19,6 +19,8 @@ export class TokenizerPolicy {
   #isGpt = true;
   #hasGpt = false;
   #lastModel: string | null | undefined;
+  /** Whether the system prompt and tools have been read, and a request with them reported. */
+  #startUp: "unrecorded" | "recorded" | "reported" = "unrecorded";
   /** How many items came before the first response. */
   #openingItems: number | null = null;
 
@@ -68,7 +70,8 @@ export class TokenizerPolicy {
   }
 
   noteItem(item: Item, block: Block): void {
-    if (this.#isGpt) this.texts.keep(item, block);
+    if (item.afterCompaction === "stays" && this.#startUp === "unrecorded") this.#startUp = "recorded";
+    if (this.#isGpt || this.#startUp === "recorded") this.texts.keep(item, block);
   }
 
   noteResponse(itemsSoFar: number): void {
@@ -79,13 +82,17 @@ export class TokenizerPolicy {
     this.#hasGpt ||= familyOf(model) === "gpt";
   }
 
-  /** Only the first request can show that a model is not what its name says. `replay` anchors it. */
+  /**
+   * Only the first request, or the first with a recorded start-up, can show that a model is not what its
+   * name says. `replay` anchors it.
+   */
   noteRequest(model: string | null, replay: () => void): void {
-    if (model === this.#lastModel) return;
+    const isFirst = this.#lastModel === undefined || this.#startUp === "recorded";
+    if (this.#startUp === "recorded") this.#startUp = "reported";
+    if (!isFirst && model === this.#lastModel) return;
     const family = familyOf(model) ?? "gpt";
-    const isFirst = this.#lastModel === undefined;
     if (isFirst || family !== familyOf(this.#lastModel ?? null)) {
-      this.#isGpt = family === "gpt" || (isFirst && this.texts.areNeededBy(replay));
+      this.#isGpt = family === "gpt" || (isFirst && this.#lastStepNeedsTexts(replay));
     }
     this.#hasGpt ||= this.#isGpt;
     this.#lastModel = model;
@@ -95,5 +102,11 @@ export class TokenizerPolicy {
   noteCompaction(isKept: (item: Item) => boolean): void {
     const opening = this.#openingItems ?? 0;
     this.texts.forget((item) => item.id >= opening && item.afterCompaction !== "stays" && !isKept(item));
+  }
+
+  /** A replay keeps the steps before the last, so a second one asks only for what the last needs. */
+  #lastStepNeedsTexts(replay: () => void): boolean {
+    replay();
+    return this.texts.areNeededBy(replay);
   }
 }
