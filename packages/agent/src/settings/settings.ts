@@ -56,12 +56,25 @@ export function readSettings(env: Environment): { settings: Settings; problem: s
   }
 }
 
-/** Starts from the file as it is now, since another copy of the app may have changed it. */
+/** A lock is held for a few milliseconds. The wait outlasts one that a crash has left behind. */
+const LOCKING = { realpath: false, stale: 5000, retries: { retries: 200, minTimeout: 5, maxTimeout: 50 } };
+
+/** Reads, changes and writes the file under a lock, since another copy of the app may be doing the same. */
 export async function changeSettings(env: Environment, change: (settings: Settings) => void): Promise<void> {
-  const { writeFileSync } = await import("atomically");
+  const [{ writeFileSync }, { default: lockfile }] = await Promise.all([
+    import("atomically"),
+    import("proper-lockfile"),
+  ]);
   const path = settingsPath(env);
-  const settings = loadSettings(path);
-  change(settings);
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, `${JSON.stringify(settings, null, 2)}\n`);
+  const release = await lockfile.lock(path, LOCKING).catch((error: Error) => {
+    throw new SettingsError(`${path} could not be locked: ${error.message}`);
+  });
+  try {
+    const settings = loadSettings(path);
+    change(settings);
+    writeFileSync(path, `${JSON.stringify(settings, null, 2)}\n`);
+  } finally {
+    await release();
+  }
 }

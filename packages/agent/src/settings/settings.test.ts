@@ -1,0 +1,54 @@
+import { mkdirSync, mkdtempSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { execaNode } from "execa";
+import { expect, test } from "vitest";
+import { changeSettings, readSettings, settingsPath } from "./settings.ts";
+
+const CHANGES = 30;
+
+const newHome = () => mkdtempSync(join(homedir(), "user-"));
+
+/** Says that it is ready, and at the word sets as many windows of its own. */
+const COPY = `
+  import { once } from "node:events";
+  import { changeSettings } from ${JSON.stringify(new URL("settings.ts", import.meta.url))};
+  process.send("ready");
+  await once(process, "message");
+  for (let at = 1; at <= ${CHANGES}; at++)
+    await changeSettings(process.env, ({ windows }) => (windows[process.pid + "/" + at] = at));
+  process.disconnect();
+`;
+
+test("two copies that change the settings at once lose no change", async () => {
+  const HOME = newHome();
+  writeFileSync(join(HOME, "copy.mjs"), COPY);
+  const options = { env: { HOME }, extendEnv: false, nodeOptions: ["--import", "tsx"] };
+  const copies = [1, 2].map(() => execaNode(join(HOME, "copy.mjs"), options));
+  await Promise.all(copies.map((copy) => copy.getOneMessage()));
+  await Promise.all(copies.map((copy) => copy.sendMessage("go")));
+  await Promise.all(copies);
+
+  expect(Object.keys(readSettings({ HOME }).settings.windows)).toHaveLength(2 * CHANGES);
+  expect(readdirSync(dirname(settingsPath({ HOME })))).toEqual(["settings.json"]);
+}, 120_000);
+
+test("a lock that a crash has left behind is taken over", async () => {
+  const env = { HOME: newHome() };
+  const lock = `${settingsPath(env)}.lock`;
+  mkdirSync(lock, { recursive: true });
+  utimesSync(lock, 0, 0);
+  await changeSettings(env, (settings) => {
+    settings.notifiesNearCompaction = true;
+  });
+  expect(readSettings(env).settings.notifiesNearCompaction).toBe(true);
+});
+
+test("counting is off until the user names a service", async () => {
+  const env = { XDG_CONFIG_HOME: newHome() };
+  expect(readSettings(env).settings.countWith).toBe("off");
+  await changeSettings(env, (settings) => {
+    settings.countWith = "step";
+  });
+  expect(readSettings(env)).toMatchObject({ settings: { countWith: "step" }, problem: null });
+});
