@@ -12,7 +12,7 @@ export async function openApp(
 ): Promise<void> {
   const request = { file: file === undefined ? null : resolve(file), port: options.port };
   const stopping = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopping.abort());
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stopping.abort());
 
   if (options.open && !options.browser) {
     const obstacle = await tryDesktop(request, stopping.signal);

@@ -1,9 +1,11 @@
 import type { AppRequest } from "@brimful/agent/shell-contract";
 import { AGENT_PROCESS_FILE, supervise } from "@brimful/agent/supervisor";
 import { forkAgent } from "./fork-agent.ts";
+import { openBrowser } from "./open-browser.ts";
 
 /** Serves the page until `signal` stops it. */
 export function runInBrowser(request: AppRequest, shouldOpen: boolean, signal: AbortSignal): Promise<void> {
+  const opening = new AbortController();
   return supervise({
     ...request,
     cwd: process.cwd(),
@@ -13,16 +15,8 @@ export function runInBrowser(request: AppRequest, shouldOpen: boolean, signal: A
     onListening(address) {
       console.log(address);
       if (process.stderr.isTTY) console.error("This address works once. Press Ctrl-C to stop Brimful.");
-      if (shouldOpen) void openBrowser(address);
+      if (shouldOpen) void openBrowser(address, opening.signal);
     },
-  });
-}
-
-async function openBrowser(address: string): Promise<void> {
-  try {
-    const { default: open } = await import("open");
-    await open(address);
-  } catch {
-    console.error("No browser could be started. Open the address yourself.");
-  }
+    onCodeUsed: () => opening.abort(),
+  }).finally(() => opening.abort());
 }

@@ -30,6 +30,8 @@ export interface SupervisorOptions {
   port?: number | undefined;
   /** Called once, with the address to open. It holds the single-use code. */
   onListening(address: string): void;
+  /** Called when a page has traded that code. */
+  onCodeUsed?(): void;
   onRestart(notice: string): void;
   /** Stops the agent process. */
   signal: AbortSignal;
@@ -52,9 +54,14 @@ export async function supervise(options: SupervisorOptions): Promise<void> {
     hasListened = true;
   }
 
+  function onCodeUsed(): void {
+    launch.code = null;
+    options.onCodeUsed?.();
+  }
+
   while (!signal.aborted) {
     const startedAt = performance.now();
-    const { cause, isFinal } = await attend(options.fork(), launch, onListening, signal);
+    const { cause, isFinal } = await attend(options.fork(), launch, { onListening, onCodeUsed }, signal);
     if (signal.aborted) return;
     if (isFinal) throw new Error(cause);
     if (performance.now() - startedAt >= STEADY_MS) restarts = 0;
@@ -72,7 +79,7 @@ export async function supervise(options: SupervisorOptions): Promise<void> {
 async function attend(
   child: AgentChild,
   launch: Launch,
-  onListening: (port: number) => void,
+  { onListening, onCodeUsed }: { onListening(port: number): void; onCodeUsed(): void },
   signal: AbortSignal,
 ): Promise<{ cause: string; isFinal: boolean }> {
   let reported: { cause: string; isFinal: boolean } | undefined;
@@ -85,7 +92,7 @@ async function attend(
       case "listening":
         return signal.aborted ? undefined : onListening(message.port);
       case "code-used":
-        launch.code = null;
+        onCodeUsed();
         return child.send({ type: "code-forgotten" });
       default:
         reported ??= { cause: message.message.replace(/\s+/g, " "), isFinal: message.type === "failed" };
