@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
@@ -31,6 +31,7 @@ function writeSettings(home: string, text: string): string {
 const COUNTING_ON = JSON.stringify({ version: 1, countWith: "anthropic" });
 
 const setting = (page: Page) => page.getByRole("button", { name: /^Token counting/ });
+const badge = (page: Page) => page.getByTitle(/uploaded/);
 
 test("nothing is uploaded until the host has been named and accepted, and then only the open session", async ({
   start,
@@ -59,6 +60,40 @@ test("nothing is uploaded until the host has been named and accepted, and then o
   await page.getByLabel("Estimate on this machine").check();
   await page.getByRole("button", { name: "Stop uploading" }).click();
   await textOf(setting(page)).toBe("estimated");
+  await eventually(() => badge(page).count()).toBe(0);
+});
+
+test("the header shows that a first count is under way", async ({ start, home }) => {
+  const server = await countServer();
+  server.fail = () => "hang";
+  writeSettings(home, COUNTING_ON);
+  writeSession(home, "Fix the checkout");
+  const { page } = await start({ env: server.env });
+  await textOf(badge(page)).toBe("Counting…");
+  await tab(page, "Context").click();
+  await textOf(setting(page)).toBe("estimated, counting…");
+  expect(await accessibilityViolations(page)).toEqual([]);
+});
+
+test("trying again sends nothing while a rate limit lasts", async ({ start, home }) => {
+  const server = await countServer();
+  server.fail = () => ({ status: 429, headers: { "retry-after": "300" } });
+  writeSettings(home, COUNTING_ON);
+  const session = writeSession(home, "Fix the checkout");
+  const { page } = await start({ env: server.env });
+  await textOf(badge(page)).toBe("Counting failed");
+
+  server.fail = () => null;
+  await tab(page, "Context").click();
+  await page.getByRole("button", { name: "Try again" }).click();
+  // Trying again writes the settings, and has been answered once the lock is gone.
+  const folder = join(home, "brimful");
+  await eventually(async () => readFileSync(join(folder, "settings.json"), "utf8")).not.toBe(COUNTING_ON);
+  await eventually(async () => readdirSync(folder)).toEqual(["settings.json"]);
+  session.turn("Go on", "Done.", 30_000);
+  await textOf(meter(page)).toBe("30K / ~200K");
+  await textOf(page.getByRole("status")).toContain("nothing is sent to it before");
+  expect(server.paths).toHaveLength(1);
 });
 
 test("the sample is never counted", async ({ start, home }) => {
@@ -86,11 +121,13 @@ test("the meter waits for a growing session's count, and shows no estimate meanw
   await textOf(setting(page)).toBe("token-count API");
   session.turn("Go on", "Done.", 30_000);
   await textOf(meter(page)).toBe("30K / ~200K");
+  await textOf(badge(page)).toBe("Counting is on");
 
   server.fail = () => "hang";
   session.turn("And the rest", "All done.", 50_000);
   await tab(page, "Conversation").click();
   await textOf(conversation(page)).toContain("All done.");
+  await textOf(badge(page)).toBe("Counting…");
   await tab(page, "Context").click();
   await textOf(setting(page)).toBe("token-count API");
   await textOf(meter(page)).toBe("30K / ~200K");

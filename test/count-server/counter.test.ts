@@ -3,7 +3,7 @@ import { buildReport } from "@brimful/core";
 import { countingLabel, countingNote } from "@brimful/core/counting";
 import { sourceOfRecords } from "@brimful/transcripts";
 import { ClaudeBuilder } from "@brimful/transcripts/testing";
-import { expect } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { test } from "./fixture.ts";
 import { COUNT_KEY, type Failure } from "./server.ts";
 
@@ -105,13 +105,28 @@ test("a key that is not accepted uploads nothing of the session", async ({ serve
   expect(server.requests.map(({ messages }) => messages)).toEqual([[{ role: "user", content: "." }]]);
 });
 
-test("nothing is sent for as long as a rate limit asks", async ({ server }) => {
-  server.fail = () => ({ status: 429, headers: { "retry-after": "300" } });
-  const counter = createCounter({ service: "step", env: server.env });
-  await report(counter);
-  expect(countingNote(await report(counter))).toContain("limiting the rate");
-  expect(server.requests).toHaveLength(1);
-});
+test.for([
+  [429, "60"],
+  [429, "Thu, 15 Jan 2026 09:01:00 GMT"],
+  [503, "60"],
+] as const)(
+  "after HTTP %i with Retry-After %s, no counter sends anything until then",
+  async ([status, retryAfter], { server }) => {
+    vi.setSystemTime("2026-01-15T09:00:00Z");
+    onTestFinished(() => void vi.useRealTimers());
+    const tryAgain = () => report(createCounter({ service: "step", env: server.env }));
+    server.fail = () => ({ status, headers: { "retry-after": retryAfter } });
+    await tryAgain();
+
+    server.fail = () => null;
+    vi.setSystemTime("2026-01-15T09:00:59Z");
+    expect(countingNote(await tryAgain())).toMatch(/nothing is sent to it before \d\d:\d\d:00/);
+    expect(server.requests).toHaveLength(1);
+
+    vi.setSystemTime("2026-01-15T09:01:00Z");
+    expect((await tryAgain()).counting).toBe("token-count-api");
+  },
+);
 
 test("only changed segments are counted again, even by overlapping counts", async ({ server }) => {
   const counter = createCounter({ service: "step", env: server.env });

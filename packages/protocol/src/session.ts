@@ -32,6 +32,9 @@ export type SessionPhase =
   | { name: "deleted" }
   | { name: "failed"; message: string };
 
+/** Whether a session is being uploaded to a token-count endpoint. `counted` waits for its next change. */
+export type CountingPhase = "off" | "counting" | "counted" | "failed";
+
 /** Sent whenever an open session changes. */
 export interface SessionStatus {
   sessionId: string;
@@ -42,6 +45,7 @@ export interface SessionStatus {
   damagedLines: number;
   /** A sentence for each of the agent's settings files that could not be used. */
   settingsProblems?: string[];
+  counting?: CountingPhase;
 }
 
 interface EntryCost {

@@ -10,6 +10,8 @@ export interface ClientOptions {
 const TIMEOUT_MS = 30_000;
 const LONGEST_PAUSE_MS = 300_000;
 const RATE_LIMITED = 429;
+/** 529 is Anthropic's "overloaded". */
+const BUSY = [RATE_LIMITED, 503, 529];
 
 function failureOf(status: number, { service, url: { host } }: Endpoint): CountError {
   const failure = (what: string, isRefusal = false) =>
@@ -22,21 +24,39 @@ function failureOf(status: number, { service, url: { host } }: Endpoint): CountE
   return status === 400 || status === 422 ? failure("turned a segment down", true) : failure("failed");
 }
 
+/**
+ * By endpoint: the time until which it has asked to be left alone. It outlasts any one counter, since
+ * trying again, or opening another session, makes a new one.
+ */
+const pausedUntil = new Map<string, number>();
+
+/** `Retry-After` is a number of seconds, or a date. */
+function notePause({ url }: Endpoint, retryAfter: string | null): void {
+  if (retryAfter === null) return;
+  const now = Date.now();
+  const until = Number.isNaN(Number(retryAfter)) ? Date.parse(retryAfter) : now + Number(retryAfter) * 1000;
+  if (until > now) pausedUntil.set(url.href, Math.min(until, now + LONGEST_PAUSE_MS));
+}
+
+function throwIfPaused({ url }: Endpoint): void {
+  const until = pausedUntil.get(url.href) ?? 0;
+  if (until <= Date.now()) return;
+  const time = new Date(Math.ceil(until / 1000) * 1000).toTimeString().slice(0, "00:00:00".length);
+  throw new CountError(
+    `${url.host} is limiting the rate of requests, and nothing is sent to it before ${time}`,
+  );
+}
+
 /** Posts count requests. No reason quotes an answer or an error, as either can repeat the key. */
 export function createClient({ timeoutMs = TIMEOUT_MS, fetch: send = fetch }: ClientOptions) {
-  /** A followed session asks again at every change, which would keep a rate limit from lifting. */
-  let pausedUntil = 0;
-
   async function exchange(endpoint: Endpoint, body: string, signal: AbortSignal): Promise<number> {
     const { service, url, key } = endpoint;
     const headers = { "content-type": "application/json", ...service.headers(key) };
     const response = await send(url, { method: "POST", headers, body, signal, redirect: "manual" });
-    if (response.status === RATE_LIMITED) {
-      const seconds = Number(response.headers.get("retry-after")) || 0;
-      pausedUntil = Date.now() + Math.min(LONGEST_PAUSE_MS, seconds * 1000);
-    }
     if (!response.ok) {
       await response.body?.cancel();
+      if (BUSY.includes(response.status)) notePause(endpoint, response.headers.get("retry-after"));
+      throwIfPaused(endpoint);
       throw failureOf(response.status, endpoint);
     }
     const { data } = service.answer.safeParse(await response.json().catch(() => signal.throwIfAborted()));
@@ -45,7 +65,7 @@ export function createClient({ timeoutMs = TIMEOUT_MS, fetch: send = fetch }: Cl
   }
 
   return async function post(endpoint: Endpoint, body: string, signal?: AbortSignal): Promise<number> {
-    if (Date.now() < pausedUntil) throw failureOf(RATE_LIMITED, endpoint);
+    throwIfPaused(endpoint);
     const timeout = AbortSignal.timeout(timeoutMs);
     try {
       return await exchange(endpoint, body, signal ? AbortSignal.any([signal, timeout]) : timeout);

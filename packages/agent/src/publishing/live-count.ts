@@ -1,5 +1,5 @@
 import type { SessionState } from "@brimful/core";
-import type { CountService } from "@brimful/protocol";
+import type { CountingPhase, CountService } from "@brimful/protocol";
 import type { Environment, TranscriptSource } from "@brimful/transcripts";
 import { type Counter, createCounter } from "../counting/index.ts";
 
@@ -28,8 +28,9 @@ export class LiveCount {
     this.#counter = createCounter({ service, env });
   }
 
-  get hasFailed(): boolean {
-    return this.#failure !== undefined;
+  get phase(): CountingPhase {
+    if (this.#failure) return "failed";
+    return this.#isBusy ? "counting" : "counted";
   }
 
   /** Returns what to show at once, or null where its count is to be waited for. */
@@ -53,8 +54,8 @@ export class LiveCount {
       if (signal.aborted) return;
       if (!state.counting?.countedTokens) this.#failure = state.counting;
       const fallback = this.#failure && this.take(this.#waiting ?? next);
+      this.#isBusy = this.#waiting !== null;
       this.onCounted(fallback ?? { state, source: next.source });
     }
-    this.#isBusy = false;
   }
 }

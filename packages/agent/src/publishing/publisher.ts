@@ -1,7 +1,7 @@
 import type { SessionState } from "@brimful/core";
 import type { FooterParams } from "@brimful/core/answers";
 import { buildFooter, type Cost, type Footer, LONG_CACHE_MS } from "@brimful/core/footer";
-import { FOOTER_METHOD, type SessionPhase, type SessionStatus } from "@brimful/protocol";
+import { type CountingPhase, FOOTER_METHOD, type SessionPhase, type SessionStatus } from "@brimful/protocol";
 import type { Environment } from "@brimful/transcripts";
 import { sessionCost } from "../cost/index.ts";
 import { type Place, placesOf } from "../sessions/entries.ts";
@@ -63,7 +63,7 @@ export class Publisher {
   /** The file is being read from its start again, so what was read before names the wrong items. */
   startOver(): void {
     // A count that has failed stays failed, so that nothing more is uploaded.
-    if (!this.#count?.hasFailed) this.#stopCounting();
+    if (this.#countingPhase !== "failed") this.#stopCounting();
     this.#forget();
     this.setPhase({ name: "loading", progress: 0 });
   }
@@ -73,14 +73,14 @@ export class Publisher {
     if (mayCount === this.#mayCount) return;
     this.#mayCount = mayCount;
     if (!this.latest) return;
-    const before = this.shown?.state;
+    const [state, phase] = [this.shown?.state, this.#countingPhase];
     this.#show(this.latest);
-    if (this.shown?.state !== before) this.#send();
+    if (this.shown?.state !== state || this.#countingPhase !== phase) this.#send();
   }
 
   /** Lets the next state be counted, though an earlier one could not be. */
   forgetCountFailure(): void {
-    if (this.#count?.hasFailed) this.#stopCounting();
+    if (this.#countingPhase === "failed") this.#stopCounting();
   }
 
   announce(notify: Notify): void {
@@ -96,6 +96,10 @@ export class Publisher {
   close(): void {
     this.#isClosed = true;
     this.#stopCounting();
+  }
+
+  get #countingPhase(): CountingPhase {
+    return this.#count?.phase ?? "off";
   }
 
   #show(reading: Reading): void {
@@ -146,6 +150,7 @@ export class Publisher {
       entryCount: this.latest?.places.length ?? 0,
       damagedLines: this.latest?.state.damagedLines ?? 0,
       settingsProblems: this.latest?.state.settingsProblems ?? [],
+      counting: this.#countingPhase,
     };
   }
 }

@@ -3,6 +3,7 @@ import type { ReportHeading as Heading } from "@brimful/core/answers";
 import { countingLabel, countingNote } from "@brimful/core/counting";
 import { StackedBar } from "../meter/stacked-bar.tsx";
 import { describeUsage } from "../meter/usage-words.ts";
+import { useOpenSession } from "../session/open-sessions.ts";
 import { CountingSetting } from "../settings/counting-setting.tsx";
 import { changeSettings, refreshSettings } from "../settings/settings-store.ts";
 import { useContextUsage, useUsageSources } from "../usage/use-context-usage.ts";
@@ -27,11 +28,13 @@ function CountingNote({ heading }: { heading: Heading }) {
 export function ReportHeading({ sessionId, heading }: { sessionId: string; heading: Heading }) {
   const usage = useContextUsage(sessionId);
   const sources = useUsageSources(sessionId);
+  const isCounting = useOpenSession(sessionId, ({ status }) => status.counting === "counting");
   if (!usage) return null;
   const words = describeUsage(usage, sources);
   const { agentLabel, requests, compactions } = heading.session;
   const facts = [agentLabel, counted(requests, "request")];
   if (compactions > 0) facts.push(counted(compactions, "compaction"));
+  const awaited = isCounting && heading.counting === "estimated" ? ", counting…" : "";
   return (
     <div className="report-heading">
       <div className="report-line">
@@ -40,7 +43,7 @@ export function ReportHeading({ sessionId, heading }: { sessionId: string; headi
           {words.exact} · {words.room}
         </span>
         <span className="muted small">
-          {facts.join(" · ")} · <CountingSetting label={countingLabel(heading)} />
+          {facts.join(" · ")} · <CountingSetting label={countingLabel(heading) + awaited} />
         </span>
       </div>
       <StackedBar usage={usage} />

@@ -17,6 +17,7 @@ import { StatusBar } from "../status-bar/status-bar.tsx";
 import { Clipped } from "../theme/clipped.tsx";
 import { Placeholder } from "../theme/message.tsx";
 import { TimelineTab } from "../timeline/timeline-tab.tsx";
+import { CountingBadge } from "./counting-badge.tsx";
 import { useOpenSession } from "./open-sessions.ts";
 import { SessionNotices } from "./session-notices.tsx";
 import "./session.css";
@@ -92,6 +93,7 @@ export function SessionView({ sessionId }: { sessionId: string }) {
         {summary?.isSubagent && <span className="badge">Subagent</span>}
         {summary?.cwd && <Clipped className="session-folder muted" text={summary.cwd} />}
         <div className="session-header-end">
+          <CountingBadge sessionId={sessionId} />
           <DrivenControls sessionId={sessionId} />
           <Tabs.List className="session-tabs" aria-label="Views">
             {Object.entries(TAB_LABELS).map(([name, label]) => (
