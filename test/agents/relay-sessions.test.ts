@@ -1,6 +1,12 @@
 import { expect, onTestFinished, test } from "vitest";
 import { SUBAGENT_TASK } from "../model-server/request-kind.ts";
-import { aggregatesIn, breakdownsIn, meterAtResponse, throughRelay } from "../relay/through-relay.ts";
+import {
+  aggregatesIn,
+  breakdownsIn,
+  meterAtResponse,
+  throughRelay,
+  totalOf,
+} from "../relay/through-relay.ts";
 import { startAcpClient } from "./acp-client.ts";
 import { setUpClaude } from "./claude.ts";
 import { setUpCodex } from "./codex.ts";
@@ -50,15 +56,15 @@ test.each([
   const { sessionId } = await client.request<{ sessionId: string }>("session/fork", opening);
   await client.request("session/resume", { ...opening, sessionId });
   await client.prompt(sessionId, "And the plums?");
-
-  const { usage, trueCategories } = server.mainRequests()[1] ?? expect.unreachable();
   const { used, breakdown } = meterAtResponse(client, sessionId);
-  expect(used).toBe(usage.inputTokens + usage.outputTokens);
-  // A Claude fork does not record its first request whole, so its rules keep the size that Claude's
-  // tokenizer would give them, which is larger than the server's count.
-  const [least, most] = setUp === setUpClaude ? [1, 1.6] : [0.97, 1.03];
-  expect((breakdown?.rules ?? 0) / trueCategories.rules).toSatisfy((ratio) => ratio > least && ratio < most);
-  expect(breakdown?.conversation).toBeGreaterThan(trueCategories.conversation * 0.9);
+  await client.prompt(sessionId, "Go on.");
+
+  // The request that came next adds only a two-word prompt to what the meter showed.
+  const { trueCategories } = server.mainRequests()[2] ?? expect.unreachable();
+  expect((used ?? 0) / totalOf(trueCategories)).toBeCloseTo(1, 2);
+  for (const category of ["systemPrompt", "tools", "rules"] as const)
+    expect((breakdown?.[category] ?? 0) / trueCategories[category], category).toBeCloseTo(1, 1);
+  expect((breakdown?.conversation ?? 0) / trueCategories.conversation).toBeGreaterThan(0.9);
 });
 
 test("a subagent of Claude Code's never moves its parent's meter", async () => {

@@ -1,6 +1,8 @@
 import { BREAKDOWN_KEYS } from "@brimful/protocol";
 import { describe, expect, onTestFinished, test } from "vitest";
 import type { Reply } from "../model-server/reply.ts";
+import type { ModelRequest } from "../model-server/request-body.ts";
+import { trueCategories } from "../model-server/true-categories.ts";
 import { aggregatesIn, answerTo, meterAtResponse, throughRelay, totalOf } from "../relay/through-relay.ts";
 import { startAcpClient } from "./acp-client.ts";
 import { transcriptText } from "./launch.ts";
@@ -48,27 +50,34 @@ async function converse(scenario: Scenario, isRelayed: boolean, replaced?: Sandb
 type Conversation = Awaited<ReturnType<typeof converse>>;
 
 /**
- * What the model holds at the end of a turn: the last request and its reply. After a compaction that is
- * the request that came next, which differs from the meter by a two-word prompt.
+ * The server's count of the request that came next, which adds only a two-word prompt. A Responses model
+ * drops a turn's reasoning at that prompt, so for the end of its turn the prompt is taken off.
  */
-function truthAt({ server }: Conversation, moment: string, next: number) {
-  const isForecast = moment === "afterCompaction";
-  const { trueCategories, usage } = server.mainRequests()[isForecast ? next : next - 1];
-  return {
-    ...trueCategories,
-    conversation: trueCategories.conversation + (isForecast ? 0 : usage.outputTokens),
-  };
+function truthBefore(request: ModelRequest, isTurnEnd: boolean) {
+  if (request.api === "messages" || !isTurnEnd) return trueCategories(request);
+  const { input } = request.body;
+  const prompt = input.findLastIndex(({ role }) => role === "user");
+  return trueCategories({ ...request, body: { ...request.body, input: input.slice(0, prompt) } });
 }
 
-function errorsOf(conversation: Conversation) {
-  return Object.entries(conversation.moments).flatMap(([moment, { meter, next }]) =>
-    BREAKDOWN_KEYS.flatMap((category) => {
-      const truth = truthAt(conversation, moment, next)[category];
-      const shown = meter.breakdown?.[category] ?? 0;
-      if (Math.max(truth, shown) <= SMALLEST_CATEGORY) return [];
-      return { moment, category, shown, truth, error: Math.abs(shown / truth - 1) };
-    }),
-  );
+function errorsOf({ server, moments }: Conversation) {
+  return Object.entries(moments).flatMap(([moment, { meter, next }]) => {
+    const truths = truthBefore(
+      server.mainRequests()[next] ?? expect.unreachable(),
+      moment !== "afterCompaction",
+    );
+    const figures = [
+      { figure: "total", shown: meter.used ?? 0, truth: totalOf(truths) },
+      ...BREAKDOWN_KEYS.map((key) => ({
+        figure: key,
+        shown: meter.breakdown?.[key] ?? 0,
+        truth: truths[key],
+      })),
+    ];
+    return figures
+      .filter(({ shown, truth }) => Math.max(shown, truth) > SMALLEST_CATEGORY)
+      .map((each) => ({ moment, ...each, error: Math.abs(each.shown / each.truth - 1) }));
+  });
 }
 
 const IDS_AND_TIMES = [
@@ -114,7 +123,7 @@ describe.each(SCENARIOS)("$name", (scenario) => {
     );
 
     const errors = errorsOf(conversation).sort((a, b) => b.error - a.error);
-    await annotate(`Worst category: ${JSON.stringify(errors[0])}`);
+    await annotate(`Worst figure: ${JSON.stringify(errors[0])}`);
     expect(errors.filter(({ error }) => error > scenario.tolerance)).toEqual([]);
   });
 
