@@ -1,6 +1,7 @@
 import {
   type Family,
   familyOf,
+  type Item,
   isStep,
   Ledger,
   type LedgerEvent,
@@ -13,7 +14,7 @@ import { isRedacted, type Recording } from "./recordings.ts";
 /** Smaller steps are mostly framing, and an error on them does not show in a meter. */
 const SMALLEST_STEP = 200;
 
-/** Ours, then the usual guesses by characters per token. */
+/** Ours, then the usual guesses by characters per token. All are given the provider's output count. */
 export const METHODS = ["Brimful", "characters / 4", "characters / 3.5"] as const;
 const DIVISORS = [4, 3.5];
 
@@ -43,6 +44,8 @@ interface Request {
   /** The ids and the characters of the items that are new in it. */
   items: number[];
   characters: number;
+  /** The response before it, where the provider counted that exactly, and its part of `characters`. */
+  output: { tokens: number; characters: number };
   /** The events that report it. */
   usage: Set<LedgerEvent>;
 }
@@ -58,6 +61,8 @@ function createLedger({ weights, tokenizer }: Counting): Ledger {
   return ledger;
 }
 
+const charactersOf = (items: readonly Item[]) => sumOf(items, (item) => item.characters ?? 0);
+
 /** Plays a transcript, and asks for the total just before the record that starts each response. */
 function forecastRequests({ records }: Recording, ledger: Ledger): Request[] {
   const requests: Request[] = [];
@@ -70,6 +75,7 @@ function forecastRequests({ records }: Recording, ledger: Ledger): Request[] {
       const last = steps.at(-1)?.response;
       const start = changes.findLastIndex((change) => isStep(change, responses));
       const items = changes.slice(start + 1).flatMap((change) => (change.type === "item" ? change.item : []));
+      const written = items.filter((item) => item.response !== null && responses[item.response] === last);
       pending = {
         family: familyOf(response.model),
         reported: 0,
@@ -78,7 +84,10 @@ function forecastRequests({ records }: Recording, ledger: Ledger): Request[] {
         isAfterCompaction: isCompacted,
         isRedacted: items.some((item) => redacted.has(item.record)),
         items: items.map((item) => item.id),
-        characters: sumOf(items, (item) => item.characters ?? 0),
+        characters: charactersOf(items),
+        output: last?.usage.isOutputExact
+          ? { tokens: last.usage.outputTokens, characters: charactersOf(written) }
+          : { tokens: 0, characters: 0 },
         usage: new Set(),
       };
     }
@@ -101,6 +110,15 @@ function scoreOf({ family }: Request, truth: number, guesses: number[]): Score {
   return { family, errors: guesses.map((guess) => Math.abs(guess - truth) / truth) };
 }
 
+/** Only the first half's output count is known, as the second's is hidden. The rest goes by length. */
+function splitByLength(first: Request, second: Request): [number, number] {
+  const growth = growthOf(first) + growthOf(second);
+  const rest = Math.max(0, growth - first.output.tokens);
+  const characters = first.characters - first.output.characters + second.characters;
+  const later = (rest * second.characters) / Math.max(1, characters);
+  return [growth - later, later];
+}
+
 /** Hides every other request's usage, and scores each half of the merged steps against its true growth. */
 function scoreSplit({ records }: Recording, requests: readonly Request[], ledger: Ledger): Score[] {
   const hidden = new Set(requests.flatMap((request, index) => (index % 2 === 1 ? [...request.usage] : [])));
@@ -115,18 +133,13 @@ function scoreSplit({ records }: Recording, requests: readonly Request[], ledger
       if (!first || !second || second.previous !== first.reported) continue;
       if ([first, second].some((half) => growthOf(half) <= 0 || half.isRedacted)) continue;
       const { holdings } = ledger.snapshot();
-      const characters = Math.max(1, first.characters + second.characters);
       for (const half of [first, second].filter(isScored)) {
         const ours = sumOf(
           holdings.filter((item) => half.items.includes(item.id)),
           (holding) => holding.tokens,
         );
-        scores.push(
-          scoreOf(half, growthOf(half), [
-            ours,
-            ...DIVISORS.map(() => ((growthOf(first) + growthOf(second)) * half.characters) / characters),
-          ]),
-        );
+        const byLength = splitByLength(first, second)[half === first ? 0 : 1];
+        scores.push(scoreOf(half, growthOf(half), [ours, ...DIVISORS.map(() => byLength)]));
       }
     }
   });
@@ -139,7 +152,8 @@ export function scoreRecording(recording: Recording, counting: Counting): Scores
   const { holdings } = ledger.snapshot();
   return {
     forecast: requests.filter(isScored).map((request) => {
-      const guesses = DIVISORS.map((divisor) => request.characters / divisor);
+      const { characters, output } = request;
+      const guesses = DIVISORS.map((divisor) => output.tokens + (characters - output.characters) / divisor);
       return scoreOf(request, growthOf(request), [request.forecast - (request.previous ?? 0), ...guesses]);
     }),
     split: scoreSplit(recording, requests, createLedger(counting)),
