@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { CodexBuilder, PiBuilder } from "@brimful/transcripts/testing";
 import { execaSync } from "execa";
 import { BRIMFUL } from "../../built.ts";
@@ -18,13 +19,8 @@ interface Command {
 
 const IDLE: Command = { args: ["-e", "0"] };
 
-/** Reads the file and parses each line, which no reader of the whole file can avoid. */
 const floorOf = (file: string): Command => ({
-  args: [
-    "-e",
-    'for (const line of fs.readFileSync(process.argv[1], "utf8").split("\\n")) line && JSON.parse(line)',
-    file,
-  ],
+  args: [fileURLToPath(new URL("floor.cjs", import.meta.url)), file],
 });
 
 const brimful = (...args: string[]): Command => ({ args: [BRIMFUL, ...args] });
