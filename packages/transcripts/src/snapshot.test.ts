@@ -1,7 +1,7 @@
 import { Ledger, type Snapshot } from "@brimful/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ClaudeBuilder, PiBuilder } from "./testing/index.ts";
+import { ClaudeBuilder, CodexBuilder, PiBuilder } from "./testing/index.ts";
 import { NO_TIMEOUT, RUNS, randomSession } from "./testing/random-session.ts";
 import { Transcript } from "./transcript.ts";
 
@@ -74,4 +74,16 @@ test.each([
   const transcript = new Transcript();
   for (const record of records) transcript.read(record);
   expect(transcript.ledger.snapshot().responses.map(({ id }) => id)).toEqual(["from-the-provider"]);
+});
+
+test("a Codex response takes its id from the record before its usage, and no later one does", () => {
+  const { records } = new CodexBuilder()
+    .user("Hello")
+    .assistant({ input: 1000, calls: [{ id: "call", name: "shell", input: {} }] })
+    .line("token_usage_record", { response_id: "from-the-provider" })
+    .result("call", "Done")
+    .assistant({ input: 1100, text: "Hi" });
+  const transcript = new Transcript();
+  for (const record of records) transcript.read(record);
+  expect(transcript.ledger.snapshot().responses.map(({ id }) => id)).toEqual(["from-the-provider", null]);
 });

@@ -132,8 +132,8 @@ export type LedgerEvent =
       startedAt: number | null;
       memory?: ReaderMemory;
     }
-  /** The figures for the latest response. A later one replaces an earlier one. */
-  | { type: "usage"; usage: Usage; endedAt: number | null }
+  /** The figures for the latest response. A later one replaces an earlier one. `id` is for an id that comes late. */
+  | { type: "usage"; id?: string | null; usage: Usage; endedAt: number | null }
   /** A request that was paid for and is no part of the conversation, such as one that writes a summary. */
   | { type: "sideRequest"; id: string | null; model: string | null; usage: Usage; endedAt: number | null }
   /** A new prompt from the user, at which some models drop their earlier thinking. */

@@ -199,7 +199,7 @@ export class Ledger {
     this.tokenizerPolicy.noteResponse(this.items.length);
   }
 
-  #addUsage({ usage, endedAt }: EventOf<"usage">): void {
+  #addUsage({ id: lateId, usage, endedAt }: EventOf<"usage">): void {
     const latest = this.#latest;
     if (!latest) return;
     const { id, model, startedAt } = this.responses[latest.response] as Response;
@@ -211,7 +211,7 @@ export class Ledger {
       // In the checkpoint too, as a ledger that starts from it will not know the model before.
       this.facts.autoCompactedAt = latest.facts.autoCompactedAt = null;
     }
-    this.responses[latest.response] = { id, model, usage, startedAt, endedAt };
+    this.responses[latest.response] = { id: lateId ?? id, model, usage, startedAt, endedAt };
     this.#reported = latest;
     this.tokenizerPolicy.noteRequest(model, () => this.#replayToLastStep());
     latest.keepsTexts &&= this.tokenizerPolicy.keepsTexts;

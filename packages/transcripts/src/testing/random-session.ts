@@ -53,6 +53,7 @@ function asidesOf(session: InstanceType<AnyBuilder>, input: number, callId: stri
       () => session.line("compacted", { message: "A summary" }),
       () => session.item(codexMessage("developer", "You write code.")),
       () => session.usage({ input, output: 20 }),
+      () => session.line("token_usage_record", { response_id: `response-${input}` }),
     ];
   }
   if (session instanceof PiBuilder) {

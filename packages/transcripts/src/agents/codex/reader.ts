@@ -4,7 +4,7 @@ import { countOf, isObject, type JsonObject, objectOf, stringOf, timeOf } from "
 import { blocksOf } from "./blocks.ts";
 import { OpenCalls } from "./outcome.ts";
 
-const IGNORED = new Set(["world_state", "token_usage_record", "inter_agent_communication_metadata"]);
+const IGNORED = new Set(["world_state", "inter_agent_communication_metadata"]);
 
 /** `input_tokens` already includes the cached ones. */
 function usageOf(last: JsonObject): Usage {
@@ -30,6 +30,8 @@ class CodexReader {
   #model: string | null = null;
   /** The latest response, until its usage closes it. Tool output is often written before that usage. */
   #response: { hasUsage: boolean; isFollowed: boolean } | null = null;
+  /** Current versions write the id of a response just before its `token_count`. */
+  #responseId: string | null = null;
   #lastTotal: unknown;
   #lastSize: number | null = null;
   #lastInputTime: unknown;
@@ -57,6 +59,7 @@ class CodexReader {
     this.#model = stringOf(memory.model);
     this.#lastTotal = memory.total ?? undefined;
     this.#lastInputTime = memory.inputAt;
+    this.#responseId = stringOf(memory.responseId);
     this.#writesUsageFirst = memory.isUsageFirst === true;
     this.#turn = TURNS.find((turn) => turn === memory.turn) ?? "empty";
   }
@@ -67,6 +70,7 @@ class CodexReader {
       total: typeof this.#lastTotal === "number" ? this.#lastTotal : null,
       inputAt: timeOf(this.#lastInputTime),
       ...(this.#writesUsageFirst && { isUsageFirst: true }),
+      ...(this.#responseId !== null && { responseId: this.#responseId }),
       turn: this.#turn,
     };
   }
@@ -83,6 +87,7 @@ class CodexReader {
     else if (record.type === "turn_context") this.#readSettings(payload);
     else if (record.type === "session_meta") this.#readMeta(record, index);
     else if (record.type === "compacted") this.#readCompaction(record, index);
+    else if (record.type === "token_usage_record") this.#responseId = stringOf(payload.response_id);
     else if (!IGNORED.has(record.type as string)) this.emit({ type: "unknownRecord" });
   }
 
@@ -131,6 +136,7 @@ class CodexReader {
     switch (event.type) {
       case "token_count":
         if (!this.#isReviewing) this.#readUsage(objectOf(event.info), time);
+        this.#responseId = null;
         break;
       case "task_started":
         this.#turn = "empty";
@@ -171,7 +177,12 @@ class CodexReader {
     this.#lastTotal = total;
     this.#lastSize = usage.inputTokens + usage.outputTokens;
     this.#response = isFirst && this.#writesUsageFirst ? { hasUsage: true, isFollowed: false } : null;
-    this.emit({ type: "usage", usage, endedAt: timeOf(isFirst ? time : this.#lastOutputTime) });
+    this.emit({
+      type: "usage",
+      id: this.#responseId,
+      usage,
+      endedAt: timeOf(isFirst ? time : this.#lastOutputTime),
+    });
     emitFacts(this.emit, { window: countOf(info.model_context_window) || null });
   }
 
