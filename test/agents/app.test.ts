@@ -1,10 +1,18 @@
 import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { execa } from "execa";
 import type { Page } from "playwright-core";
 import { describe, expect } from "vitest";
-import { button, converse, draftOf, permission, sessionRows, startSession } from "../browser/driven-parts.ts";
-import { type Start, test } from "../browser/fixture.ts";
+import {
+  button,
+  choose,
+  converse,
+  draftOf,
+  modeMenu,
+  permission,
+  sessionRows,
+  startSession,
+} from "../browser/driven-parts.ts";
+import { test } from "../browser/fixture.ts";
 import {
   composer,
   conversation,
@@ -15,58 +23,8 @@ import {
   runCommand,
   textOf,
 } from "../browser/page-parts.ts";
-import type { ToolCall } from "../model-server/reply.ts";
 import { startAcpClient } from "./acp-client.ts";
-import { setUpClaude } from "./claude.ts";
-import { setUpCodex } from "./codex.ts";
-import { installedScript } from "./installs.ts";
-import type { Launch } from "./launch.ts";
-import { setUpPi } from "./pi.ts";
-import type { Sandbox } from "./sandbox.ts";
-import { createStage } from "./stage.ts";
-
-interface Agent {
-  name: string;
-  adapter: Parameters<typeof installedScript>[0];
-  setUp(sandbox: Sandbox, url: string): Launch;
-  read(project: string): ToolCall;
-}
-
-const CLAUDE: Agent = {
-  name: "Claude Code",
-  adapter: "claude-agent-acp",
-  setUp: setUpClaude,
-  read: (project) => ({ name: "Read", input: { file_path: join(project, "harvest.txt") } }),
-};
-const CODEX: Agent = {
-  name: "Codex",
-  adapter: "codex-acp",
-  setUp: setUpCodex,
-  read: () => ({ name: "exec", code: 'text(await tools.exec_command({ cmd: "cat harvest.txt" }))' }),
-};
-const PI: Agent = {
-  name: "Pi",
-  adapter: "pi-acp",
-  setUp: (sandbox, url) => setUpPi(sandbox, url, { mode: "acp" }),
-  read: () => ({ name: "read", input: { path: "harvest.txt" } }),
-};
-
-/** The adapter is on PATH, as after `npm install -g`, so the app finds it by its preset. */
-async function install(agent: Agent) {
-  const { sandbox, server } = await createStage();
-  const launch = agent.setUp(sandbox, server.url);
-  symlinkSync(installedScript(agent.adapter), join(sandbox.bin, agent.adapter));
-  const open = (start: Start) => start({ cwd: sandbox.project, env: launch.env });
-  const lastRequest = () => JSON.stringify(server.mainRequests().at(-1)?.body);
-  return { sandbox, server, launch, open, lastRequest };
-}
-
-async function startNew(agent: Agent, start: Start) {
-  const installed = await install(agent);
-  const launched = await installed.open(start);
-  await startSession(launched.page, agent.name);
-  return { ...installed, ...launched };
-}
+import { adapterPid, CLAUDE, CODEX, install, PI, startNew } from "./in-app.ts";
 
 const listed = (page: Page) => eventually(() => sessionRows(page).filter({ hasNotText: "sample" }).count());
 
@@ -188,6 +146,7 @@ for (const agent of [CODEX, PI]) {
 
 test("Claude Code waits for permission across a reload, and shows its edit as a diff", async ({ start }) => {
   const { page, server, sandbox } = await startNew(CLAUDE, start);
+  await choose(modeMenu(page), "default");
   const file = join(sandbox.project, "order.txt");
   server.script({ toolCalls: [{ name: "Write", input: { file_path: file, content: "12 crates\n" } }] });
   server.script({ text: "It is written." });
@@ -209,7 +168,7 @@ test("Claude Code's turn is cancelled, and it is resumed after being killed", as
     { text: "Weighing", hang: true },
   );
   await converse(page, "How are the pears?", "They are ripe.");
-  const mode = page.getByRole("combobox", { name: "Mode", exact: true });
+  const mode = modeMenu(page);
   await mode.selectOption("acceptEdits");
   await runCommand(page, "Count them.");
   await textOf(conversation(page)).toContain("Counting");
@@ -219,8 +178,7 @@ test("Claude Code's turn is cancelled, and it is resumed after being killed", as
   await runCommand(page, "Weigh them.");
   await textOf(conversation(page)).toContain("Weighing");
   await composer(page).fill("Are you back?");
-  const { stdout } = await execa`pgrep -P ${await agentProcessId()} -f claude-agent-acp`;
-  process.kill(Number(stdout), "SIGKILL");
+  process.kill(await adapterPid(CLAUDE, await agentProcessId()), "SIGKILL");
   await textOf(page.getByRole("alert")).toContain("Claude Code has stopped It was ended by SIGKILL.");
   await draftOf(page).toBe("Are you back?");
 

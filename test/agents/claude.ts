@@ -8,6 +8,8 @@ export interface ClaudeOptions {
   model?: string;
   /** Defers MCP and rarely used schemas until the model searches for them. */
   toolSearch?: boolean;
+  /** Leaves its permission settings as they are after an install. */
+  isStock?: boolean;
 }
 
 export function setUpClaude(sandbox: Sandbox, modelUrl: string, options: ClaudeOptions = {}): Launch {
@@ -18,7 +20,8 @@ export function setUpClaude(sandbox: Sandbox, modelUrl: string, options: ClaudeO
     ".claude/agents/surveyor.md": `---\nname: surveyor\ndescription: ${SUBAGENT.description}\n---\n\n${SUBAGENT.instructions}\n`,
   });
   // Left alone it runs in auto mode, which asks a model, not the client, to approve tool calls.
-  writeFiles(config, { "settings.json": JSON.stringify({ permissions: { defaultMode: "default" } }) });
+  if (!options.isStock)
+    writeFiles(config, { "settings.json": JSON.stringify({ permissions: { defaultMode: "default" } }) });
   return {
     command: agentsNode(),
     args: [installedScript("claude-agent-acp")],

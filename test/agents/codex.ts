@@ -7,6 +7,8 @@ import { type Sandbox, writeFiles } from "./sandbox.ts";
 export interface CodexOptions {
   /** The default model calls tools through the custom tool `exec`; `gpt-5.5` uses function calls. */
   model?: string;
+  /** Leaves its permission settings as they are after an install. */
+  isStock?: boolean;
 }
 
 function configToml(modelUrl: string, { model }: CodexOptions): string {
@@ -50,7 +52,7 @@ developer_instructions = ${JSON.stringify(SUBAGENT.instructions)}
       CODEX_HOME: config,
       MOCK_API_KEY: "dummy",
       NO_BROWSER: "1",
-      INITIAL_AGENT_MODE: "read-only",
+      ...(!options.isStock && { INITIAL_AGENT_MODE: "read-only" }),
     },
     transcripts: join(config, "sessions"),
     mcpServers: [{ name: "orchard", ...mcpServerCommand(), env: [] }],

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Page } from "playwright-core";
+import type { Locator, Page } from "playwright-core";
 import { type FakeScript, fakeAgentCommand, type Step } from "../relay/fake-script.ts";
 import type { Start } from "./fixture.ts";
 import { composer, eventually, runCommand } from "./page-parts.ts";
@@ -10,6 +10,24 @@ export const permission = (page: Page) => page.getByRole("region", { name: "Perm
 export const sessionRows = (page: Page) =>
   page.getByRole("listbox", { name: "Sessions" }).getByRole("option");
 export const newSessionForm = (page: Page) => page.getByRole("dialog", { name: "New session" });
+
+export const modeMenu = (page: Page) => page.getByRole("combobox", { name: "Mode", exact: true });
+export const modelMenu = (page: Page) => page.getByRole("combobox", { name: "Model", exact: true });
+
+export const chosenIn = (menu: Locator) => eventually(() => menu.inputValue());
+
+/** A menu shows a value only once the agent has taken it. */
+export async function choose(menu: Locator, value: string): Promise<void> {
+  await menu.selectOption(value);
+  await chosenIn(menu).toBe(value);
+}
+
+/** Closes the session, and continues it from its transcript. */
+export async function closeAndContinue(page: Page): Promise<void> {
+  await button(page, "Close").click();
+  await button(page, "Continue here").click();
+  await button(page, "Close").waitFor();
+}
 
 export const update = (sessionUpdate: string, fields: object): Step => ({
   update: { sessionUpdate, ...fields },
