@@ -11,6 +11,7 @@ import {
   type RequestPermissionResponse,
   type SessionUpdate,
 } from "@agentclientprotocol/sdk";
+import { findTranscript } from "../relay/find-transcript.ts";
 import {
   type AgentExit,
   MESSAGE_LIMIT,
@@ -103,7 +104,8 @@ export class AgentLink {
   }
 
   get stderr(): string {
-    return this.#relayed.child.stderrTail();
+    const complaints = this.options.agent.preset?.innerProcess.probe?.complaints;
+    return this.#relayed.child.stderrTail().replace(complaints ?? "", "");
   }
 
   /** The agent gets no file system and no terminal from this client: it has its own. */
@@ -137,6 +139,13 @@ export class AgentLink {
     const { sessions }: ListSessionsResponse = await this.requests.request("session/list", { cwd });
     const newestFirst = sessions.toSorted((a, b) => (b.updatedAt ?? "").localeCompare(a.updatedAt ?? ""));
     return newestFirst.find((session) => session.cwd === cwd)?.sessionId ?? null;
+  }
+
+  /** For when the relay has not read the transcript yet, as in a first turn that was cut short. */
+  findTranscript(): Promise<string | null> {
+    const { agent, folder } = this.options;
+    const agentName = this.initialized?.agentInfo?.name ?? null;
+    return findTranscript({ sessionId: this.sessionId ?? "", cwd: folder, agentName, env: agent.env });
   }
 
   recount(): void {

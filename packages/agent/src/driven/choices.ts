@@ -1,12 +1,9 @@
-import type {
-  ClientContext,
-  NewSessionResponse,
-  SessionConfigOption,
-  SessionUpdate,
-} from "@agentclientprotocol/sdk";
+import type { NewSessionResponse, SessionConfigOption, SessionUpdate } from "@agentclientprotocol/sdk";
 import { labelOf } from "@brimful/core";
 import type { Choice } from "@brimful/protocol";
 import * as z from "zod/mini";
+import type { AgentLink } from "./agent-link.ts";
+import type { Chosen } from "./modes.ts";
 
 /** No longer part of ACP, but agents that predate config options offer their models this way. */
 const modelsSchema = z.object({
@@ -44,33 +41,31 @@ function fromConfig(config: readonly SessionConfigOption[]): Choice[] {
 export class Choices {
   list: Choice[] = [];
   #isConfig = false;
-  /** As they stood when a run ended, until another run has taken them over. */
-  #earlier: Choice[] | null = null;
 
-  /** Call before a new run starts. */
-  remember(): void {
-    this.#earlier ??= structuredClone(this.list);
+  get mode(): Choice | undefined {
+    return this.list.find(({ category }) => category === "mode");
   }
 
-  /**
-   * A new run starts from the agent's defaults, and its default mode may approve what the earlier one asked
-   * about. Returns whether the mode is as it was.
-   */
-  async restore(agent: ClientContext, sessionId: string): Promise<boolean> {
-    const earlier = this.#earlier ?? [];
-    const modes = earlier.filter(({ category }) => category === "mode");
-    const holds = ({ id, value }: Choice) => this.list.some((now) => now.id === id && now.value === value);
-    // The mode goes last, since a change of model can change it.
-    for (const choice of [...earlier.filter((each) => !modes.includes(each)), ...modes]) {
-      // The menus show what could not be put back.
-      if (!holds(choice)) await this.choose(agent, sessionId, choice.id, choice.value).catch(() => {});
-    }
-    return modes.every(holds);
+  get model(): Choice | undefined {
+    return this.list.find(({ category }) => category === "model");
   }
 
-  /** Call once the new run is under way. */
-  forget(): void {
-    this.#earlier = null;
+  get modeName(): string {
+    const { options = [], value = "" } = this.mode ?? {};
+    return options.find((option) => option.value === value)?.name ?? labelOf(value);
+  }
+
+  get chosen(): Chosen {
+    const { mode } = this;
+    const others = this.list.filter((each) => each !== mode).map(({ id, value }) => [id, value]);
+    return { mode: mode?.value ?? null, others: Object.fromEntries(others) };
+  }
+
+  /** Returns whether the setting now has that value. An agent may accept one and apply another. */
+  async attempt(link: AgentLink, id: string, value: string): Promise<boolean> {
+    const holds = () => this.list.some((now) => now.id === id && now.value === value);
+    if (!holds()) await this.choose(link, id, value).catch(() => {});
+    return holds();
   }
 
   /** Config options, where there are any, restate the modes and models. */
@@ -98,12 +93,11 @@ export class Choices {
 
   readUpdate(update: SessionUpdate): void {
     if (update.sessionUpdate === "config_option_update") this.readOpening(update);
-    if (update.sessionUpdate !== "current_mode_update") return;
-    const mode = this.list.find(({ category }) => category === "mode");
-    if (mode) mode.value = update.currentModeId;
+    if (update.sessionUpdate === "current_mode_update" && this.mode) this.mode.value = update.currentModeId;
   }
 
-  async choose(agent: ClientContext, sessionId: string, id: string, value: string): Promise<void> {
+  async choose(link: AgentLink, id: string, value: string): Promise<void> {
+    const [agent, sessionId] = [link.requests, link.sessionId ?? ""];
     const choice = this.list.find((each) => each.id === id);
     if (!choice?.options.some((option) => option.value === value))
       throw new Error("The agent does not offer that.");

@@ -11,6 +11,9 @@ import type { Origin } from "./agent-link.ts";
 import { type ConfiguredAgent, configuredAgent } from "./agents.ts";
 import { DrivenConversation } from "./driven-conversation.ts";
 import { Driver } from "./driver.ts";
+import { KeptChoices } from "./kept-choices.ts";
+import { type Carried, strictestOf } from "./modes.ts";
+import { describeError } from "./problems.ts";
 
 /** What to drive. */
 export interface Drive {
@@ -20,6 +23,7 @@ export interface Drive {
   /** For a session on disk: its file, and what has been read of it, to show while the agent starts. */
   file?: string | undefined;
   reading?: Reading | undefined;
+  carried?: Carried | null;
 }
 
 export interface DrivenOptions extends Drive {
@@ -47,6 +51,9 @@ export class DrivenSession implements OpenSession {
   readonly driver: Driver;
   agent: ConfiguredAgent;
   file: string | null;
+  /** The `/cd` that is waiting for the turn to end, or opening its session. */
+  move: { isOpening: boolean } | null = null;
+  readonly #kept: KeptChoices;
   #origin: Origin;
   #figures: RelayedSession | null = null;
   #firstPrompt: string | null = null;
@@ -76,9 +83,29 @@ export class DrivenSession implements OpenSession {
       waitsForUser: (callId) => this.driver.permissions.isAbout(callId),
       onStreamed: (entry) => broadcast("_brimful/streamed", { sessionId, entry }),
     });
+    this.#kept = new KeptChoices({
+      agent,
+      env,
+      folder: origin.kind === "fork" ? folder : undefined,
+      onUnwritable: (error) =>
+        this.conversation.live.addNote(
+          `The mode and model could not be stored: ${describeError(error)}`,
+          true,
+        ),
+    });
+    this.#kept.carried = options.carried ?? null;
     this.driver = new Driver({
       folder,
       conversation: this.conversation,
+      file: () => this.file,
+      inheritance: () => ({
+        ...this.#kept.inheritance(this.#origin, this.file),
+        recordedModel: this.publisher.latest?.state.snapshot.facts.model ?? null,
+      }),
+      onRecorded: (file) => {
+        this.file = file;
+      },
+      onTurnEnd: () => this.#keepChoices(),
       onFigures: (figures) => this.#publish(figures),
       onChange: () => this.#changed(),
     });
@@ -94,8 +121,8 @@ export class DrivenSession implements OpenSession {
   /** The same id, once the agent has something to resume or to fork. */
   get savedId(): string | null {
     const writesNoFile = this.publisher.latest?.state.agent === ACP_AGENT || this.agent.kind === ACP_AGENT;
-    const isSaved =
-      this.#origin.kind !== "new" || this.#hasHistory || (writesNoFile && this.driver.hasWorked);
+    const hasKeptWork = this.driver.hasWorked && (writesNoFile || this.file !== null);
+    const isSaved = this.#origin.kind !== "new" || this.#hasHistory || hasKeptWork;
     return isSaved ? this.agentSessionId : null;
   }
 
@@ -128,8 +155,30 @@ export class DrivenSession implements OpenSession {
     };
   }
 
+  /** What a session that `/cd` opens from this one is to take over. */
+  get carried(): Carried | null {
+    const { isRunning, choices, defaultMode } = this.driver;
+    const chosen = isRunning ? choices.chosen : this.#kept.last;
+    return chosen ? { ...chosen, isDefaultMode: chosen.mode === defaultMode } : this.#kept.carried;
+  }
+
+  /** For a `/cd` that arrives here. The session keeps its model, but may allow no more than the one left. */
+  async limitMode(carried: Carried | null): Promise<void> {
+    const { driver, agent } = this;
+    await driver.started;
+    if (!driver.isRunning) {
+      this.#kept.carried = carried && { ...carried, others: {} };
+      return;
+    }
+    const { mode } = driver.choices;
+    const limit = strictestOf([carried?.mode, mode?.value], agent.preset?.modes);
+    if (mode && limit !== null && limit !== mode.value) await driver.choose(mode.id, limit);
+  }
+
   /** A stopped agent is started again first. */
   prompt(text: string): void {
+    if (this.move?.isOpening)
+      throw new Error("This session is moving to another folder, so nothing was sent.");
     this.restart();
     this.driver.prompt(this.agent, text);
     this.#firstPrompt ??= labelOf(text);
@@ -145,8 +194,12 @@ export class DrivenSession implements OpenSession {
     const { driver, savedId } = this;
     if (driver.activity !== "stopped") return;
     this.agent = configuredAgent(this.agent.id, this.options.env);
-    if (savedId !== null && driver.link?.initialized && !driver.link.canReopen && driver.hasWorked) {
-      this.conversation.live.addNote(`${this.agent.name} cannot reopen a session, so it starts afresh here.`);
+    const canReopen = savedId !== null && (!driver.link?.initialized || driver.link.canReopen);
+    if (driver.hasWorked && !canReopen) {
+      this.conversation.live.addNote(
+        `${this.agent.name} cannot reopen this session, so it starts afresh here.`,
+      );
+      driver.hasWorked = false;
       this.#origin = { kind: "new" };
     } else if (savedId !== null) {
       this.#origin = { kind: "resume", sessionId: savedId, hasTranscript: this.file !== null };
@@ -170,6 +223,8 @@ export class DrivenSession implements OpenSession {
   }
 
   close(): void {
+    if (this.driver.isRunning) this.#keepChoices();
+    this.#kept.release(this.savedId);
     this.#isClosed = true;
     clearImmediate(this.#stateTimer);
     clearTimeout(this.#summaryTimer);
@@ -228,10 +283,15 @@ export class DrivenSession implements OpenSession {
     this.publisher.publish({ state: figures.state(), source }, { name: "ready" }, cost);
   }
 
+  #keepChoices(): void {
+    if (!this.#isClosed) this.#kept.keep(this.driver.choices.chosen, this.savedId, this.file);
+  }
+
   #changed(): void {
     if (this.#isClosed) return;
     this.#updatedAt = Date.now();
     this.#stateTimer ??= setImmediate(() => {
+      if (this.driver.isRunning) this.#keepChoices();
       const state = this.#state;
       const text = JSON.stringify(state);
       if (text !== this.#sentState) this.options.broadcast("_brimful/driven", state);

@@ -1,5 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import type { PromptResponse, SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
+import type { SessionUpdate } from "@agentclientprotocol/sdk";
 import { labelOf } from "@brimful/core";
 import type { Activity, AgentProblem, DrivenState, PlanStep } from "@brimful/protocol";
 import type { RelayedSession } from "../relay/index.ts";
@@ -7,39 +6,37 @@ import { AgentLink, type Origin } from "./agent-link.ts";
 import type { ConfiguredAgent } from "./agents.ts";
 import { Choices } from "./choices.ts";
 import type { DrivenConversation } from "./driven-conversation.ts";
+import { untilInnerProcessIsLost } from "./inner-process.ts";
+import type { Inheritance } from "./kept-choices.ts";
 import { describeRequest } from "./permission-request.ts";
 import { isRejection, Permissions } from "./permissions.ts";
 import {
   crashProblem,
   describeError,
   describeExit,
+  folderProblem,
+  innerProblem,
   missingProblem,
   needsSignIn,
   signInProblem,
   startProblem,
 } from "./problems.ts";
-
-const ENDINGS: Partial<Record<StopReason, string>> = {
-  cancelled: "You stopped this turn.",
-  max_tokens: "The answer reached the model's output limit.",
-  max_turn_requests: "The turn reached the agent's limit on requests.",
-  refusal: "The model declined to go on.",
-};
+import { restoreChoices } from "./restore-choices.ts";
+import { Turn } from "./turn.ts";
 
 export interface DriverOptions {
   folder: string;
   conversation: DrivenConversation;
+  /** The session's transcript, if it is known yet. */
+  file(): string | null;
+  /** Asked once the session's last run has gone. */
+  inheritance(): Inheritance;
   onFigures(figures: RelayedSession): void;
+  /** Tells of a transcript that holds the prompt of a turn that was cut short. */
+  onRecorded(file: string): void;
+  /** Called when a turn that reached the agent has ended, even if the agent ended with it. */
+  onTurnEnd(): void;
   onChange(): void;
-}
-
-interface Turn {
-  text: string;
-  /** Whether the agent has shown any sign of working on the prompt. */
-  isAccepted: boolean;
-  isSent: boolean;
-  isCancelled: boolean;
-  isCompacting: boolean;
 }
 
 /** Runs one session's agent and its turns, and holds all that a page must find again after a reload. */
@@ -55,8 +52,12 @@ export class Driver {
   unsent: string[] = [];
   /** Whether the agent has taken a prompt, so that it has something to resume. */
   hasWorked = false;
+  /** The mode that this run's agent picked by itself, until the user picks one. */
+  defaultMode: string | null = null;
   /** Resolves, and never rejects, when the start or the turn that is under way has ended. */
   settled: Promise<unknown> = Promise.resolve();
+  /** The same for the start alone. */
+  started = this.settled;
   /** A run that was stopped over a problem. Its exit is no crash, and may come after a restart. */
   #givenUp: AgentLink | null = null;
   #isStarting = false;
@@ -73,11 +74,15 @@ export class Driver {
     return this.problem ? "stopped" : "idle";
   }
 
+  /** Whether the agent is up and has been given its mode and model. */
+  get isRunning(): boolean {
+    return !this.#isStarting && !this.problem;
+  }
+
   start(agent: ConfiguredAgent, origin: Origin): void {
     this.problem = null;
     this.#isStarting = true;
-    this.choices.remember();
-    this.settled = this.#start(agent, origin)
+    this.settled = this.started = this.#start(agent, origin)
       .catch((error: unknown) => startProblem(agent, this.options.folder, describeError(error), ""))
       .then((problem) => {
         this.#isStarting = this.#isReplaying = false;
@@ -90,11 +95,11 @@ export class Driver {
   /** A prompt that comes while the agent is starting waits for it. */
   prompt(agent: ConfiguredAgent, text: string): void {
     if (this.#turn) throw new Error(`${agent.name} is still working. Wait for it, or stop the turn.`);
-    const turn = { text, isAccepted: false, isSent: false, isCancelled: false, isCompacting: false };
+    const turn = new Turn(text, agent);
     this.#turn = turn;
     this.settled = this.settled.then(async () => {
       if (this.#turn !== turn) return;
-      if (!this.problem) await this.#run(agent, turn);
+      if (!this.problem) await this.#run(turn);
       this.#endTurn(turn);
     });
     this.#changed();
@@ -118,10 +123,11 @@ export class Driver {
 
   async choose(id: string, value: string): Promise<void> {
     const { link } = this;
-    if (!link?.sessionId || this.problem || this.#isStarting) throw new Error("The agent is not running.");
-    await this.choices.choose(link.requests, link.sessionId, id, value).catch((error: unknown) => {
+    if (!link || !this.isRunning) throw new Error("The agent is not running.");
+    await this.choices.choose(link, id, value).catch((error: unknown) => {
       throw new Error(describeError(error));
     });
+    if (id === this.choices.mode?.id) this.defaultMode = null;
     this.options.onChange();
   }
 
@@ -134,8 +140,9 @@ export class Driver {
     const { folder, conversation } = this.options;
     // Two runs must never write one transcript.
     await this.link?.exited;
-    const missing = await missingProblem(agent, folder);
+    const missing = folderProblem(agent, folder) ?? (await missingProblem(agent, folder));
     if (missing || this.#isClosed) return missing;
+    const inherited = this.options.inheritance();
     const link = this.#connect(agent);
     try {
       await link.initialize();
@@ -145,26 +152,31 @@ export class Driver {
       this.choices.readOpening(await link.open(origin));
       if (isReplayed && link.figures?.path === "baseline") conversation.live.remove(() => true);
       this.#mark();
-      await this.#restoreChoices(agent, link);
+      await this.#restoreChoices(agent, link, inherited);
     } catch (error) {
       if (needsSignIn(error)) return signInProblem(agent, link.initialized?.authMethods ?? []);
       const cause = link.isClosed ? describeExit(await link.exited) : describeError(error);
       return startProblem(agent, folder, cause, link.stderr);
     }
-    void link.exited.then((exit) => {
-      if (link !== this.#givenUp) this.#fail(crashProblem(agent, exit, link.stderr));
-    });
+    this.#watch(agent, link);
     return null;
   }
 
-  async #restoreChoices({ name }: ConfiguredAgent, link: AgentLink): Promise<void> {
-    const hasItsMode = await this.choices.restore(link.requests, link.sessionId ?? "");
-    if (link.isClosed && !hasItsMode) throw new Error("It stopped.");
-    this.choices.forget();
-    if (hasItsMode) return;
-    const note = `${name} could not be put back in its earlier mode. Check the mode before you send.`;
-    this.options.conversation.live.addNote(note, true);
-    this.cancel();
+  async #restoreChoices(agent: ConfiguredAgent, link: AgentLink, inherited: Inheritance): Promise<void> {
+    this.defaultMode = this.choices.mode?.value ?? null;
+    const { notes, isSafe } = await restoreChoices(agent, this.choices, link, inherited);
+    if (link.isClosed && notes.length > 0) throw new Error("It stopped.");
+    for (const note of notes) this.options.conversation.live.addNote(note, !isSafe);
+    if (!isSafe) this.cancel();
+  }
+
+  #watch(agent: ConfiguredAgent, link: AgentLink): void {
+    const fail = (problem: AgentProblem) =>
+      link === this.link && link !== this.#givenUp && this.#fail(problem);
+    void link.exited.then((exit) => fail(crashProblem(agent, describeExit(exit), link.stderr)));
+    void untilInnerProcessIsLost(link, agent.preset?.innerProcess, () => this.#turn !== null).then(
+      (isLost) => isLost && fail(innerProblem(agent, link.stderr)),
+    );
   }
 
   #connect(agent: ConfiguredAgent): AgentLink {
@@ -189,35 +201,22 @@ export class Driver {
     return this.link;
   }
 
-  async #run(agent: ConfiguredAgent, turn: Turn): Promise<void> {
-    const { text } = turn;
+  async #run(turn: Turn): Promise<void> {
     const { link } = this;
-    const { live } = this.options.conversation;
-    if (!link?.sessionId) return;
+    const { conversation, file, onRecorded } = this.options;
+    if (!link) return;
     this.#mark();
-    const row = live.addPrompt(text);
     if (this.plan.every(({ status }) => status === "completed")) this.plan = [];
-    turn.isSent = true;
-    try {
-      const prompt = { sessionId: link.sessionId, prompt: [{ type: "text" as const, text }] };
-      // The updates that came just before the response may not have been handled yet.
-      const { stopReason } = await link.requests
-        .request<PromptResponse>("session/prompt", prompt)
-        .finally(nextTurn);
-      turn.isAccepted = true;
-      const ending = ENDINGS[stopReason];
-      if (ending) live.addNote(ending);
-    } catch (error) {
-      if (link.isClosed) await link.exited;
-      else if (needsSignIn(error)) this.#fail(signInProblem(agent, link.initialized?.authMethods ?? []));
-      else live.addNote(describeError(error), true);
-      if (!turn.isAccepted) live.remove((each) => each === row);
-    }
+    const onProblem = (problem: AgentProblem) => this.#fail(problem);
+    await turn
+      .run({ link, live: conversation.live, file: file(), onRecorded, onProblem })
+      .catch((error: unknown) => conversation.live.addNote(describeError(error), true));
   }
 
-  #endTurn({ text, isAccepted }: Turn): void {
+  #endTurn({ text, isAccepted, isSent }: Turn): void {
     if (!isAccepted) this.unsent.push(text);
     this.hasWorked ||= isAccepted;
+    if (isSent) this.options.onTurnEnd();
     this.#turn = null;
     this.permissions.cancelAll();
     this.options.conversation.live.endTurn();
@@ -225,6 +224,7 @@ export class Driver {
   }
 
   #read(update: SessionUpdate): void {
+    if (this.#turn?.isSent && this.#turn.readFailure(update)) return;
     if (!this.#isReplaying && this.options.conversation.live.read(update)) {
       this.#accept();
       return;

@@ -6,7 +6,7 @@ import { expect, it } from "vitest";
 import { changeSettings } from "../settings/settings.ts";
 import { configuredAgent, configuredAgents } from "./agents.ts";
 import { nodeInstallCommand } from "./node-version.ts";
-import { describeError, missingProblem, signInProblem } from "./problems.ts";
+import { describeError, missingProblem, readableFailure, signInProblem } from "./problems.ts";
 
 const newEnvironment = () => ({ HOME: mkdtempSync(join(homedir(), "home-")) });
 
@@ -54,4 +54,12 @@ it("says that a command is empty", async () => {
   const agent = { id: "a", name: "A", env: {}, kind: ACP_AGENT, preset: null, isCustom: true } as const;
   const problem = await missingProblem({ ...agent, command: [""] }, "/");
   expect(problem?.advice).toMatch(/^Its command is empty\./);
+});
+
+it.each([
+  ['400 {"type":"error","error":{"message":"Too long."}}', "400 Too long."],
+  ['{"detail":"No such model."}\n\n', "No such model."],
+  ["Expected { but found }", "Expected { but found }"],
+])("puts the failure %s in words", (text, words) => {
+  expect(readableFailure(text)).toBe(`The turn failed: ${words}`);
 });

@@ -2,6 +2,8 @@ import { resolve } from "node:path";
 import type { AuthMethod } from "@agentclientprotocol/sdk";
 import { plainText } from "@brimful/core";
 import type { AgentProblem } from "@brimful/protocol";
+import { homeOf, objectOf, stringOf } from "@brimful/transcripts";
+import { resolveFolder } from "../folders/paths.ts";
 import type { AgentExit } from "../relay/index.ts";
 import { settingsPath } from "../settings/settings.ts";
 import type { ConfiguredAgent } from "./agents.ts";
@@ -14,10 +16,27 @@ export const needsSignIn = (error: unknown) => (error as { code?: unknown } | nu
 
 /** Agents that use ACP's library say only "Internal error", and put the cause in `data`. */
 export function describeError(error: unknown): string {
-  const { message, data } = error as { message?: unknown; data?: { details?: unknown; message?: unknown } };
-  const detail = data?.details ?? data?.message;
+  const { message, data } = objectOf(error);
+  const detail = objectOf(data).details ?? objectOf(data).message;
   const parts = [String(message ?? error), ...(typeof detail === "string" ? [detail] : [])];
   return plainText([...new Set(parts)].join(": ").replace(/^Internal error: /, "")).slice(0, 2000);
+}
+
+function messageIn(json: string): string | null {
+  try {
+    const { error, message, detail } = objectOf(JSON.parse(json));
+    return stringOf(objectOf(error).message ?? message ?? error ?? detail);
+  } catch {
+    return null;
+  }
+}
+
+/** Agents pass a provider's error on as the JSON that it came in, often after its status. */
+export function readableFailure(text: string): string {
+  const [start, end] = [text.indexOf("{"), text.lastIndexOf("}") + 1];
+  const message = start < 0 ? null : messageIn(text.slice(start, end));
+  const words = message === null ? text : text.slice(0, start) + message + text.slice(end);
+  return `The turn failed: ${plainText(words).trim().slice(0, 2000)}`;
 }
 
 const tailOf = (stderr: string) => plainText(stderr).trimEnd().split("\n").slice(-STDERR_LINES).join("\n");
@@ -39,6 +58,14 @@ async function nodeProblem({ name, preset, env, isCustom }: ConfiguredAgent, cwd
     commands: [node.install, ...(isCustom ? [] : preset.programs.map(({ install }) => install))],
     stderr: "",
   } satisfies AgentProblem;
+}
+
+/** Starting a program in a folder that has gone fails just as if the program were missing. */
+export function folderProblem({ name, env }: ConfiguredAgent, cwd: string): AgentProblem | null {
+  const found = resolveFolder(cwd, { cwd, home: homeOf(env) });
+  if ("folder" in found) return null;
+  const advice = `${found.problem} Put it back and try again, or move on with /cd.`;
+  return { kind: "failed", title: `${name} needs this session's folder`, advice, commands: [], stderr: "" };
 }
 
 /** What shows without starting the agent. */
@@ -93,7 +120,9 @@ export async function startProblem(
   return { ...((await nodeProblem(agent, cwd)) ?? { ...failed, commands: [] }), stderr: tailOf(stderr) };
 }
 
-export function crashProblem({ name }: ConfiguredAgent, exit: AgentExit, stderr: string): AgentProblem {
-  const advice = describeExit(exit);
+export function crashProblem({ name }: ConfiguredAgent, advice: string, stderr: string): AgentProblem {
   return { kind: "crashed", title: `${name} has stopped`, advice, commands: [], stderr: tailOf(stderr) };
 }
+
+export const innerProblem = (agent: ConfiguredAgent, stderr: string) =>
+  crashProblem(agent, "The process that does its work has ended.", stderr);

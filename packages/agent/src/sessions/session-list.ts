@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { abbreviateHome, buildUsageUpdate, labelOf, type SessionState } from "@brimful/core";
 import type { Notifications, SessionSummary } from "@brimful/protocol";
 import { type Environment, type FoundFile, homeOf, watchTranscripts } from "@brimful/transcripts";
+import { folderOfSession } from "../driven/stored-session.ts";
 import { followWindows } from "../publishing/follow-windows.ts";
 import { readSettings } from "../settings/settings.ts";
 import { listSession, titleOf } from "./listing.ts";
@@ -21,7 +22,8 @@ export function summaryOf(
   updatedAt: number,
   env: Environment,
 ): SessionSummary {
-  const { cwd, parentId, isSubagent, isWorking } = state.snapshot.facts;
+  const { parentId, isSubagent, isWorking } = state.snapshot.facts;
+  const cwd = folderOfSession(state.agent.id, state.snapshot.facts, env);
   return {
     sessionId,
     agent: state.agent.id,

@@ -25,7 +25,7 @@ export function viewHandlers(sessions: Sessions, env: Environment): ViewHandlers
   const publisherOf = (sessionId: string) => sessions.get(sessionId).publisher;
   return {
     "_brimful/context": ({ sessionId, command }) => answerContext(publisherOf(sessionId), command, env),
-    "_brimful/pwd": ({ sessionId }) => answerPwd(sessions.get(sessionId)),
+    "_brimful/pwd": ({ sessionId }) => answerPwd(sessions.get(sessionId), env),
     "_brimful/locate": ({ sessionId, item }) => answerLocate(publisherOf(sessionId), item),
     "_brimful/findings": ({ sessionId }) => answerFindings(publisherOf(sessionId), env),
     "_brimful/timeline": ({ sessionId }) => answerTimeline(publisherOf(sessionId), env),

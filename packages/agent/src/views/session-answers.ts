@@ -5,6 +5,7 @@ import type { Body, RequestResults } from "@brimful/protocol";
 import { type Environment, homeOf } from "@brimful/transcripts";
 import { contextSourceOf } from "../context-source/index.ts";
 import { loadListPrices } from "../cost/index.ts";
+import { folderOfSession } from "../driven/stored-session.ts";
 import { runPwd } from "../folders/index.ts";
 import type { Publisher } from "../publishing/publisher.ts";
 import { entriesOf } from "../sessions/entries.ts";
@@ -60,9 +61,10 @@ export async function answerContext(
   };
 }
 
-export function answerPwd({ publisher, file }: OpenSession): ViewResults["_brimful/pwd"] {
+export function answerPwd({ publisher, file }: OpenSession, env: Environment): ViewResults["_brimful/pwd"] {
   if (!publisher.latest) throw new Error("The transcript has not been read yet.");
-  return { text: runPwd(publisher.latest.state.snapshot.facts.cwd ?? "not recorded", file).text };
+  const { agent, snapshot } = publisher.latest.state;
+  return { text: runPwd(folderOfSession(agent.id, snapshot.facts, env) ?? "not recorded", file).text };
 }
 
 export function answerLocate({ latest }: Publisher, id: number): ViewResults["_brimful/locate"] {

@@ -1,0 +1,81 @@
+import type { Environment } from "@brimful/transcripts";
+import type { Origin } from "./agent-link.ts";
+import type { ConfiguredAgent } from "./agents.ts";
+import type { Carried, Chosen } from "./modes.ts";
+import { readStoredSession, type StoredSession, writeStoredSession } from "./stored-session.ts";
+import { isUsedSince, sizeOf } from "./transcript-growth.ts";
+
+/** All that decides which mode and model a run starts in. */
+export interface Inheritance {
+  /** The session's choices when Brimful last ran it. */
+  own: Chosen | null;
+  /** Whether the session has been used elsewhere since, or was never run here. */
+  isUnknown: boolean;
+  carried: Carried | null;
+  /** The model of the transcript's last answer. */
+  recordedModel: string | null;
+}
+
+export interface KeptOptions {
+  agent: ConfiguredAgent;
+  env: Environment;
+  /** Given for a fork. */
+  folder: string | undefined;
+  onUnwritable(error: unknown): void;
+}
+
+const textOf = (chosen: Chosen | null) => JSON.stringify(chosen && [chosen.mode, chosen.others]);
+
+/** Keeps one session's choices from one run to the next: in memory, and on disk once it can be resumed. */
+export class KeptChoices {
+  /** Waits for the next run. */
+  carried: Carried | null = null;
+  #kept: StoredSession | null = null;
+  #written: StoredSession | null = null;
+  #hasComplained = false;
+
+  constructor(private readonly options: KeptOptions) {}
+
+  get last(): Chosen | null {
+    return this.#kept;
+  }
+
+  inheritance(origin: Origin, file: string | null): Omit<Inheritance, "recordedModel"> {
+    const { agent, env } = this.options;
+    if (origin.kind !== "resume") return { own: this.#kept, isUnknown: false, carried: this.carried };
+    this.#kept ??= readStoredSession(agent.id, origin.sessionId, env);
+    const own = this.#kept;
+    const isUnknown =
+      !own || (file !== null && isUsedSince({ file, bytes: own.transcriptBytes }, agent.preset));
+    return { own, isUnknown, carried: this.carried };
+  }
+
+  /** Call only while a run that has been given its choices is the transcript's writer. */
+  keep({ mode, others }: Chosen, sessionId: string | null, file: string | null): void {
+    this.carried = null;
+    const folder = this.#kept?.folder ?? this.options.folder;
+    this.#kept = { version: 1, mode, others, transcriptBytes: sizeOf(file), pid: process.pid, folder };
+    if (sessionId !== null) this.#write(sessionId, this.#kept);
+  }
+
+  release(sessionId: string | null): void {
+    if (sessionId !== null && this.#written && this.#kept)
+      this.#write(sessionId, { ...this.#kept, pid: null });
+  }
+
+  #write(sessionId: string, stored: StoredSession): void {
+    const { agent, env, onUnwritable } = this.options;
+    if (JSON.stringify(stored) === JSON.stringify(this.#written)) return;
+    // Where two copies of the app run one session, the later choice stands, and not the later write.
+    const onDisk = readStoredSession(agent.id, sessionId, env);
+    const isNewChoice = textOf(stored) !== textOf(this.#written);
+    if (!isNewChoice && onDisk && textOf(onDisk) !== textOf(stored)) return;
+    try {
+      writeStoredSession(agent.id, sessionId, stored, env);
+      this.#written = stored;
+    } catch (error) {
+      if (!this.#hasComplained) onUnwritable(error);
+      this.#hasComplained = true;
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import type { AgentLink } from "./agent-link.ts";
+import type { ConfiguredAgent } from "./agents.ts";
+import type { Choices } from "./choices.ts";
+import type { Inheritance } from "./kept-choices.ts";
+import { modeToStartIn } from "./modes.ts";
+
+export interface Restored {
+  /** For the user, wherever the run is not as they left it. */
+  notes: string[];
+  /** False where the mode may allow more than the user chose, so that no prompt may be sent unseen. */
+  isSafe: boolean;
+}
+
+/** Returns the names of the settings that the agent has, and would not take. */
+async function restoreOthers(choices: Choices, link: AgentLink, inherited: Inheritance): Promise<string[]> {
+  const { own, isUnknown, carried, recordedModel } = inherited;
+  const { model } = choices;
+  const isOffered = model?.options.some(({ value }) => value === recordedModel);
+  const recorded = model && recordedModel && isOffered ? { [model.id]: recordedModel } : {};
+  const wanted = Object.entries({ ...(isUnknown ? recorded : own?.others), ...carried?.others });
+  // The model decides which other settings there are.
+  wanted.sort(([a], [b]) => Number(b === model?.id) - Number(a === model?.id));
+  for (const [id, value] of wanted) await choices.attempt(link, id, value);
+  return wanted.flatMap(([id, value]) =>
+    choices.list.filter((each) => each.id === id && each.value !== value).map(({ name }) => name),
+  );
+}
+
+/** A run starts from its agent's defaults, which may approve what the user chose to be asked about. */
+export async function restoreChoices(
+  { name, preset }: ConfiguredAgent,
+  choices: Choices,
+  link: AgentLink,
+  inherited: Inheritance,
+): Promise<Restored> {
+  const { own, isUnknown, carried } = inherited;
+  const opening = choices.mode?.value ?? null;
+  const order = opening === null ? undefined : preset?.modes;
+  const wanted = modeToStartIn({ opening, own: own?.mode ?? null, isUnknown, carried }, order);
+  const lost = await restoreOthers(choices, link, inherited);
+  const notes =
+    lost.length > 0 ? [`${name} could not keep its earlier setting for: ${lost.join(", ")}.`] : [];
+  const ending = (note: string | false, isSafe = true) => ({
+    notes: note ? [...notes, note] : notes,
+    isSafe,
+  });
+  // The mode goes last, since a change of model can change it.
+  const takes = async (mode: string) => choices.mode && (await choices.attempt(link, choices.mode.id, mode));
+
+  if (wanted === null) return ending(false);
+  if (await takes(wanted)) {
+    if (isUnknown && order) {
+      const reason = "Brimful cannot know which mode you last chose for this session";
+      return ending(`${reason}, so ${name} starts in its strictest: ${choices.modeName}.`);
+    }
+    const isStricter = carried !== null && carried.mode !== null && carried.mode !== wanted;
+    return ending(isStricter && `${name} stays in the stricter mode that it has here: ${choices.modeName}.`);
+  }
+  const failure = `${name} could not be put back in its earlier mode`;
+  if (order && (await takes(order.strict)))
+    return ending(`${failure}, so it starts in its strictest: ${choices.modeName}.`);
+  return ending(`${failure}. Check the mode before you send.`, false);
+}
