@@ -81,7 +81,10 @@ test("Stop gives back at once a prompt that waits for the agent to start", async
   expect(received("session/prompt")).toHaveLength(1);
 });
 
-test("drafts outlive the sessions that a restart of the agent process takes", async ({ start, home }) => {
+test("a draft outlives a restart of the agent process, and stays in its own folder", async ({
+  start,
+  home,
+}) => {
   writeSession(home, "On disk", { minutesAgo: 60 });
   const { page, agentProcessId } = await startDriven(start, home);
   await composer(page).fill("One draft");
@@ -90,7 +93,9 @@ test("drafts outlive the sessions that a restart of the agent process takes", as
   await composer(page).fill("Another draft");
   process.kill(await agentProcessId(), "SIGKILL");
   await button(page, "Continue here").waitFor();
-  await draftOf(page).toBe("One draft\n\nAnother draft");
+  await draftOf(page).toBe("One draft");
+  await startSession(page, "Fake", "~");
+  await draftOf(page).toBe("Another draft");
 });
 
 test("no preset stands in for an agent whose settings cannot be read", async ({ start, home }) => {

@@ -9,7 +9,7 @@ import {
   viewRequestSchemas,
 } from "@brimful/protocol";
 import type { Environment } from "@brimful/transcripts";
-import { drivenHandlers } from "./driven/handlers.ts";
+import { type DrivenHandlers, drivenHandlers } from "./driven/handlers.ts";
 import { withDrivenViews } from "./driven/views.ts";
 import { INTERNAL_ERROR } from "./relay/messages.ts";
 import type { Notify } from "./sessions/open-session.ts";
@@ -44,8 +44,7 @@ function handlersFor(sessions: Sessions, client: Notify, env: Environment): Hand
   };
 }
 
-function connect(sessions: Sessions, stream: Stream, options: HostOptions): void {
-  const { env } = options;
+function connect(sessions: Sessions, driven: DrivenHandlers, stream: Stream, env: Environment): void {
   // A notification fails only when the connection has closed, which is dealt with below.
   const client: Notify = (method, params) => void connection.client.notify(method, params).catch(() => {});
   const app = agent({ name: "brimful" })
@@ -69,7 +68,7 @@ function connect(sessions: Sessions, stream: Stream, options: HostOptions): void
   };
   serveAll(requestSchemas, handlersFor(sessions, client, env));
   serveAll(viewRequestSchemas, withDrivenViews(viewHandlers(sessions, env), sessions));
-  serveAll(drivenRequestSchemas, drivenHandlers(sessions, options));
+  serveAll(drivenRequestSchemas, driven);
   const connection = app.connect(stream);
   void connection.closed.finally(() => sessions.leave(client));
 }
@@ -77,8 +76,9 @@ function connect(sessions: Sessions, stream: Stream, options: HostOptions): void
 /** The agent process without its server: an ACP agent for each stream that is connected. */
 export function createHost(options: HostOptions) {
   const sessions = new Sessions(options);
+  const driven = drivenHandlers(sessions, options);
   return {
-    connect: (stream: Stream) => connect(sessions, stream, options),
+    connect: (stream: Stream) => connect(sessions, driven, stream, options.env),
     close: () => sessions.close(),
   };
 }

@@ -20,7 +20,9 @@ export const drivenRequestSchemas = {
   "_brimful/restart": z.object({ sessionId }),
   /** Stops the agent. A transcript that it wrote is watched from then on. */
   "_brimful/release": z.object({ sessionId }),
-  "_brimful/cd": z.object({ sessionId, argument: z.string() }),
+  /** Answered when the move has ended. The page makes up `moveId`, to ask again after a reload. */
+  "_brimful/cd": z.object({ sessionId, moveId: z.string(), argument: z.string(), isConfirmed: z.boolean() }),
+  "_brimful/cd_outcome": z.object({ moveId: z.string() }),
   "_brimful/live_body": z.object({ sessionId, row: z.int() }),
 };
 
@@ -43,10 +45,19 @@ export interface DrivenResults {
   "_brimful/choose": Done;
   "_brimful/restart": Done;
   "_brimful/release": Done;
-  /** `sessionId` is the session to show from now on. */
-  "_brimful/cd": { level: "info" | "error"; text: string; sessionId: string };
+  "_brimful/cd": MoveOutcome;
+  "_brimful/cd_outcome": MoveOutcome;
   "_brimful/live_body": LiveBody;
 }
+
+export type MoveOutcome =
+  /** `leftId` is what the session that was left is listed as from now on. Null where it leaves the list. */
+  | { kind: "moved"; text: string; sessionId: string; leftId: string | null }
+  | { kind: "stayed"; text: string; level: "info" | "error" }
+  /** The folder's newest session may be running elsewhere, and the user has not confirmed. */
+  | { kind: "question"; folder: string }
+  /** A later move took its place, or its session has gone. */
+  | { kind: "dropped" };
 
 export interface AgentOffer {
   id: string;

@@ -1,36 +1,55 @@
 import { sep } from "node:path";
-import { AGENTS, asSession, type Environment, homeOf, newestSession, peekHead } from "@brimful/transcripts";
-import type { FolderHost, Move } from "../folders/index.ts";
+import { shownPath } from "@brimful/core";
+import type { MoveOutcome } from "@brimful/protocol";
+import {
+  AGENTS,
+  asSession,
+  type Environment,
+  homeOf,
+  newestSession,
+  peekTranscript,
+} from "@brimful/transcripts";
+import type { FolderHost, Move, Notice } from "../folders/index.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 import type { Origin } from "./agent-link.ts";
 import type { DrivenSession } from "./driven-session.ts";
+import { mayBeInUse } from "./in-use.ts";
+import { folderOfSession } from "./stored-session.ts";
 
-/** `/cd` for a driven agent. A session is named by the agent's own id, and each gets a run of its own. */
+/** One `/cd` for a driven agent. A session is named by the agent's own id, and each gets a run of its own. */
 export class DrivenFolderHost implements FolderHost {
   readonly cwd: string;
   readonly home: string;
-  /** The session to show from now on. */
-  current: DrivenSession;
+  /** Whether the wait for the turn is over, so that the move can no longer be replaced. */
+  isOpening = false;
   /** The transcript of the session that `newestSession` found. */
-  #file: string | undefined;
+  #found: { file: string; isInUse: boolean } | null = null;
+  #arrival: { sessionId: string; leftId: string | null } | null = null;
+  #unmade: MoveOutcome | null = null;
 
   constructor(
     private readonly from: DrivenSession,
+    private readonly isConfirmed: boolean,
     private readonly sessions: Sessions,
-    env: Environment,
+    private readonly env: Environment,
   ) {
     this.cwd = from.folder;
     this.home = homeOf(env);
-    this.current = from;
   }
 
   get canFork(): boolean {
     return this.from.driver.link?.canFork ?? false;
   }
 
+  /** A later `/cd` takes the place of one that is still waiting. */
   async waitForIdle(): Promise<void> {
-    const { driver } = this.from;
+    const { from, sessions } = this;
+    const { driver } = from;
+    if (from.move?.isOpening) throw new Error("Another move is under way.");
+    from.move = this;
     for (let settled: unknown; settled !== driver.settled; await settled) settled = driver.settled;
+    this.isOpening = from.move === this && sessions.driven(from.sessionId) === from;
+    if (!this.isOpening) this.#unmade = { kind: "dropped" };
   }
 
   savedSession(): string | null {
@@ -38,24 +57,38 @@ export class DrivenFolderHost implements FolderHost {
   }
 
   async newestSession(folder: string): Promise<string | null> {
+    const { env } = this;
     const { agent, driver, summary } = this.from;
     const running = this.#runningIn(folder);
     if (running) return running.agentSessionId;
     const folders = AGENTS.find((format) => format.id === summary.agent)?.folders(agent.env);
     if (!folders) return (driver.problem ? null : await driver.link?.newestSessionIn(folder)) ?? null;
     const own = this.sessions.files.filter(({ path }) => folders.some((each) => path.startsWith(each + sep)));
-    this.#file = newestSession(own, folder);
-    return this.#file === undefined ? null : (asSession(this.#file, peekHead)?.ledger.facts.id ?? null);
+    const file = newestSession(own, folder, (facts) => folderOfSession(agent.id, facts, env));
+    const state = file && asSession(file, peekTranscript)?.state(file, env);
+    if (!state) return null;
+    this.#found = { file, isInUse: mayBeInUse(agent, file, state, env) };
+    return state.snapshot.facts.id;
   }
 
   async open(move: Move): Promise<boolean> {
     const { from, sessions } = this;
+    if (move.kind === "resume" && this.#found?.isInUse && !this.isConfirmed)
+      this.#unmade ??= { kind: "question", folder: shownPath(move.folder, this.home) };
+    if (this.#unmade) return false;
     const running = move.kind === "resume" && this.#runningIn(move.folder);
-    this.current = running || (await this.#start(move));
+    if (running) await running.limitMode(from.carried);
+    const { sessionId } = running || (await this.#start(move));
     const wouldBeLost = from.file === null && from.conversation.entryCount > 0;
+    this.#arrival = { sessionId, leftId: wouldBeLost ? from.sessionId : from.watchedId };
     // The page moves first, so that it does not open the old transcript on its way.
     if (!wouldBeLost) setImmediate(() => from.summary.isWorking || sessions.release(from));
     return true;
+  }
+
+  outcome(notice: Notice): MoveOutcome {
+    if (this.#arrival) return { kind: "moved", text: notice.text, ...this.#arrival };
+    return this.#unmade ?? { kind: "stayed", ...notice };
   }
 
   #runningIn(wanted: string): DrivenSession | undefined {
@@ -66,9 +99,10 @@ export class DrivenFolderHost implements FolderHost {
   }
 
   async #start(move: Move): Promise<DrivenSession> {
-    const file = move.kind === "resume" ? this.#file : undefined;
+    const { agent, carried } = this.from;
+    const file = move.kind === "resume" ? this.#found?.file : undefined;
     const origin = originOf(move, file !== undefined);
-    const session = this.sessions.drive({ agent: this.from.agent, folder: move.folder, origin, file });
+    const session = this.sessions.drive({ agent, folder: move.folder, origin, file, carried });
     await session.driver.settled;
     const { problem } = session.driver;
     if (!problem) return session;

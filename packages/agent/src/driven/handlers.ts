@@ -1,16 +1,16 @@
 import { shownPath } from "@brimful/core";
 import type { DrivenMethod, DrivenParams, DrivenResults } from "@brimful/protocol";
 import { homeOf } from "@brimful/transcripts";
-import { completeCd, runCd } from "../folders/index.ts";
+import { completeCd } from "../folders/index.ts";
 import { resolveFolder } from "../folders/paths.ts";
 import type { HostOptions, Sessions } from "../sessions/sessions.ts";
 import { settingsPath } from "../settings/settings.ts";
 import { configuredAgent, configuredAgents } from "./agents.ts";
 import { continueSession } from "./continue-session.ts";
-import { DrivenFolderHost } from "./folder-host.ts";
+import { Moves } from "./moves.ts";
 import { missingProblem } from "./problems.ts";
 
-type DrivenHandlers = {
+export type DrivenHandlers = {
   [Method in DrivenMethod]: (
     params: DrivenParams<Method>,
   ) => DrivenResults[Method] | Promise<DrivenResults[Method]>;
@@ -23,8 +23,10 @@ const done = async (work: unknown) => {
   return {};
 };
 
+/** One set serves every page, so that a page finds its moves again after a reload. */
 export function drivenHandlers(sessions: Sessions, { cwd, env }: HostOptions): DrivenHandlers {
   const home = homeOf(env);
+  const moves = new Moves(sessions, env);
   function driven(sessionId: string) {
     const session = sessions.driven(sessionId);
     if (!session) throw new Error("Brimful is not running this session's agent.");
@@ -66,10 +68,8 @@ export function drivenHandlers(sessions: Sessions, { cwd, env }: HostOptions): D
       if (session.summary.isWorking) throw new Error("Stop the turn first.");
       return done(sessions.release(session));
     },
-    "_brimful/cd": async ({ sessionId, argument }) => {
-      const host = new DrivenFolderHost(driven(sessionId), sessions, env);
-      return { ...(await runCd(argument, host)), sessionId: host.current.sessionId };
-    },
+    "_brimful/cd": (params) => moves.start(driven(params.sessionId), params),
+    "_brimful/cd_outcome": ({ moveId }) => moves.outcomeOf(moveId),
     "_brimful/live_body": ({ sessionId, row }) => driven(sessionId).conversation.liveBody(row),
   };
 }

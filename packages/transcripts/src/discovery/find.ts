@@ -1,5 +1,6 @@
 import { opendirSync, realpathSync } from "node:fs";
 import { basename, resolve } from "node:path";
+import type { SessionFacts } from "@brimful/core";
 import type { Environment } from "../agent.ts";
 import { AGENTS } from "../agents/index.ts";
 import { tryStat } from "../file/follow.ts";
@@ -63,11 +64,17 @@ function comparable(folder: string): string {
 }
 
 /** The newest top-level session, among those of the folder if one is given. */
-export function newestSession(files: readonly FoundFile[], cwd?: string): string | undefined {
+export function newestSession(
+  files: readonly FoundFile[],
+  cwd?: string,
+  folderOf = (facts: SessionFacts) => facts.cwd,
+): string | undefined {
   const folders = cwd === undefined ? null : spellingsOf(cwd);
   return files.find(({ path }) => {
     const facts = asSession(path, peekHead)?.ledger.facts;
-    return facts && !facts.isSubagent && (folders === null || folders.includes(comparable(facts.cwd ?? "")));
+    return (
+      facts && !facts.isSubagent && (folders === null || folders.includes(comparable(folderOf(facts) ?? "")))
+    );
   })?.path;
 }
 

@@ -12,8 +12,8 @@ export interface Command {
   description: string;
   /** What may go on from the argument typed so far. */
   complete?(argument: string): Completion[] | Promise<Completion[]>;
-  /** Left out for an agent's own command, which is sent to it as a prompt. */
-  run?(argument: string): Reply | null | Promise<Reply | null>;
+  /** Left out for an agent's own command, which is sent to it as a prompt. If it rejects, its text comes back. */
+  run?(argument: string): void | Promise<void>;
 }
 
 export function findCommand(text: string, commands: readonly Command[]) {

@@ -60,7 +60,7 @@ export function Composer({ sessionId, placeholder, commands, onPrompt, children 
     const found = findCommand(message, commands);
     edit("");
     try {
-      if (found?.command.run) setReply(sessionId, await found.command.run(found.argument));
+      if (found?.command.run) await found.command.run(found.argument);
       else await onPrompt(message);
     } catch (error) {
       restoreDraft(sessionId, message);

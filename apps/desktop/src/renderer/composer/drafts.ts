@@ -36,11 +36,17 @@ export function restoreDraft(sessionId: string, text: string): void {
   setDraft(sessionId, [text, draftIn(useDrafts.getState(), sessionId)].filter(Boolean).join("\n\n"));
 }
 
-export function moveDraft(fromId: string, toId: string): void {
+/** Returns whether there was a draft. */
+export function moveDraft(fromId: string, toId: string): boolean {
   const text = draftIn(useDrafts.getState(), fromId);
+  if (text === "") return false;
   setDraft(fromId, "");
   restoreDraft(toId, text);
+  return true;
 }
+
+/** Stands in for a session that has gone, and holds its draft until one of that folder is shown. */
+export const folderDraftId = (folder: string) => `folder:${folder}`;
 
 export function useReply(sessionId: string): Reply | null {
   return useDrafts(({ reply }) => (reply?.sessionId === sessionId ? reply : null));

@@ -3,6 +3,7 @@ import { useMemo } from "react";
 import { ask } from "../connection/connection-store.ts";
 import { drivenCommands } from "../driven/driven-commands.ts";
 import { useDriven } from "../driven/driven-store.ts";
+import { useFolderDraft } from "../driven/orphaned-drafts.ts";
 import { TurnBar } from "../driven/turn-bar.tsx";
 import { showTab } from "../navigation/navigation-store.ts";
 import { sessionCommands } from "../session/session-commands.ts";
@@ -19,6 +20,7 @@ async function refuse(text: string): Promise<never> {
 }
 
 export function SessionComposer({ sessionId }: { sessionId: string }) {
+  useFolderDraft(sessionId);
   const agentName = useSessionList((list) => list.summaries.get(sessionId)?.driven?.agentName);
   const offered = useDriven(sessionId)?.commands;
   const isDriven = agentName !== undefined;

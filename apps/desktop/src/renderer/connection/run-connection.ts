@@ -1,14 +1,10 @@
 import { client, PROTOCOL_VERSION } from "@agentclientprotocol/sdk";
 import { createWebSocketStream } from "@agentclientprotocol/sdk/experimental/ws-client";
 import { type Notifications, SOCKET_PATH, socketProtocol } from "@brimful/protocol";
-import {
-  forgetLostSessions,
-  receiveDriven,
-  receiveReleased,
-  receiveStreamed,
-} from "../driven/driven-store.ts";
+import { leaveLostSession, receiveDriven, receiveReleased, receiveStreamed } from "../driven/driven-store.ts";
+import { resumeMoves } from "../driven/moves.ts";
 import { receiveEvent, receiveStatus, resumeSelection, selectIfNone } from "../session/open-sessions.ts";
-import { applyListChanges, replaceList, useSessionList } from "../session-list/session-list-store.ts";
+import { applyListChanges, replaceList } from "../session-list/session-list-store.ts";
 import { ask, useConnection } from "./connection-store.ts";
 
 type ListChanges = Notifications["_brimful/sessions_changed"];
@@ -44,12 +40,12 @@ export async function runConnection(token: string): Promise<void> {
     });
     useConnection.setState({ agent: connection.agent });
     const { sessions, initialSessionId, anyAgent } = await ask("_brimful/sessions", {});
-    const listedBefore = useSessionList.getState().summaries.values();
     replaceList(sessions, anyAgent);
     earlyChanges.forEach(applyListChanges);
     earlyChanges = null;
-    forgetLostSessions(listedBefore);
+    leaveLostSession();
     resumeSelection(initialSessionId);
+    resumeMoves();
     useConnection.setState({ phase: "connected" });
     await connection.closed;
   } finally {

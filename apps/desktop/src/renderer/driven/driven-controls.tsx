@@ -80,8 +80,8 @@ function ContinueButton({ summary: { sessionId, agentLabel } }: { summary: Sessi
     >
       <h2>This session may still be running</h2>
       <p className="muted">
-        Its transcript was written a short while ago. If {agentLabel} still has it open, quit there first: two
-        agents on one session do not see each other's turns.
+        It was written to a short while ago, or another Brimful is running it. If {agentLabel} still has it
+        open, quit there first: two agents on one session do not see each other's turns.
       </p>
     </CarefulButton>
   );

@@ -1,6 +1,8 @@
 import { focusComposer } from "../composer/drafts.ts";
 import { ask } from "../connection/connection-store.ts";
 import { orReport, useDriven } from "./driven-store.ts";
+import { MoveQuestion } from "./move-question.tsx";
+import { useMoveQuestion } from "./moves.ts";
 import { PermissionCard } from "./permission-card.tsx";
 import { PlanView } from "./plan-view.tsx";
 import { ProblemView } from "./problem-view.tsx";
@@ -9,9 +11,10 @@ import "./driven.css";
 /** Above the composer: the agent's plan, and whatever it needs of the user. */
 export function DrivenPanel({ sessionId }: { sessionId: string }) {
   const driven = useDriven(sessionId);
+  const question = useMoveQuestion(sessionId);
   if (!driven) return null;
   const { plan, permission, problem } = driven;
-  if (plan.length === 0 && !permission && !problem) return null;
+  if (plan.length === 0 && !permission && !problem && !question) return null;
 
   function restart() {
     orReport(sessionId, ask("_brimful/restart", { sessionId }));
@@ -22,6 +25,7 @@ export function DrivenPanel({ sessionId }: { sessionId: string }) {
     <div className="driven-panel">
       {plan.length > 0 && <PlanView steps={plan} isCrowded={Boolean(permission ?? problem)} />}
       {permission && <PermissionCard key={permission.id} driven={driven} request={permission} />}
+      {question && <MoveQuestion question={question} agentName={driven.agentName} />}
       {problem && (
         <div
           className="driven-card"

@@ -1,6 +1,6 @@
-import type { DrivenState, Entry, Notifications, SessionSummary } from "@brimful/protocol";
+import type { DrivenState, Entry, Notifications } from "@brimful/protocol";
 import { create } from "zustand";
-import { moveDraft, restoreDraft, setReply } from "../composer/drafts.ts";
+import { restoreDraft, setReply } from "../composer/drafts.ts";
 import { ask, describeFailure } from "../connection/connection-store.ts";
 import { selectSession, showBoard, useOpenSessions } from "../session/open-sessions.ts";
 import { newestTopLevel } from "../session-list/list-rows.ts";
@@ -63,39 +63,16 @@ export function receiveReleased({ sessionId, watchedId }: Notifications["_brimfu
   if (!isSelected(sessionId)) return;
   useDrivenStore.setState(WATCHED);
   const nextId = watchedId ?? newestTopLevel(useSessionList.getState().summaries.values())?.sessionId;
-  if (nextId === undefined) {
-    showBoard();
-    return;
-  }
-  // A session without a transcript has gone for good, but what the user typed has not.
-  moveDraft(sessionId, nextId);
-  selectSession(nextId);
+  if (nextId === undefined) showBoard();
+  else selectSession(nextId);
 }
 
-/** Hands each lost session's draft to its transcript's session, or else to the one on screen. */
-function rescueDrafts(listedBefore: Iterable<SessionSummary>): void {
-  const { summaries } = useSessionList.getState();
-  for (const { sessionId, transcriptId, driven } of listedBefore) {
-    if (!driven || summaries.has(sessionId)) continue;
-    const watched = [...summaries.values()].find(
-      (each) => each.transcriptId === transcriptId && !each.isSubagent,
-    );
-    const heirId = watched?.sessionId ?? useOpenSessions.getState().selectedId;
-    if (heirId !== null) moveDraft(sessionId, heirId);
-  }
-}
-
-function leaveIfLost(): void {
+/** On a new connection. An agent process that has been restarted has lost the agents that it ran. */
+export function leaveLostSession(): void {
   const { state } = useDrivenStore.getState();
   if (!state || useSessionList.getState().summaries.get(state.sessionId)?.driven) return;
   receiveReleased(state);
   const text = `Brimful's agent process was restarted, and ${state.agentName} stopped with it.`;
   const { selectedId } = useOpenSessions.getState();
   if (selectedId !== null) setReply(selectedId, { level: "error", text });
-}
-
-/** On a new connection. An agent process that has been restarted has lost the agents that it ran. */
-export function forgetLostSessions(listedBefore: Iterable<SessionSummary>): void {
-  leaveIfLost();
-  rescueDrafts(listedBefore);
 }

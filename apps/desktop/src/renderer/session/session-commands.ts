@@ -1,5 +1,6 @@
 import { completeContextCommand } from "@brimful/core/commands";
 import type { Command } from "../composer/commands.ts";
+import { setReply } from "../composer/drafts.ts";
 import { ask } from "../connection/connection-store.ts";
 import { showContext } from "../navigation/navigation-store.ts";
 
@@ -10,15 +11,12 @@ export function sessionCommands(sessionId: string): Command[] {
       name: "context",
       description: "Show what fills the context window",
       complete: completeContextCommand,
-      run(argument) {
-        showContext(argument);
-        return null;
-      },
+      run: (argument) => showContext(argument),
     },
     {
       name: "pwd",
       description: "Show the folder and the session file",
-      run: async () => ({ level: "info", ...(await ask("_brimful/pwd", { sessionId })) }),
+      run: async () => setReply(sessionId, { level: "info", ...(await ask("_brimful/pwd", { sessionId })) }),
     },
   ];
 }

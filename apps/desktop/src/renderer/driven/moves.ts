@@ -1,0 +1,93 @@
+import type { MoveOutcome } from "@brimful/protocol";
+import { create } from "zustand";
+import { focusComposer, folderDraftId, moveDraft, restoreDraft, setReply } from "../composer/drafts.ts";
+import { ask } from "../connection/connection-store.ts";
+import { selectSession, useOpenSessions } from "../session/open-sessions.ts";
+import { useSessionList } from "../session-list/session-list-store.ts";
+
+/** A `/cd` whose outcome has not come yet. */
+interface Move {
+  moveId: string;
+  sessionId: string;
+  /** The folder that is being left, as the list shows it. */
+  folder: string;
+  argument: string;
+}
+
+export interface Question {
+  sessionId: string;
+  argument: string;
+  folder: string;
+}
+
+/** Storage holds the moves, since the answer to a request is lost in a reload. */
+const MOVES_KEY = "brimful.moves";
+
+const storedMoves = (): Move[] => JSON.parse(sessionStorage.getItem(MOVES_KEY) ?? "[]");
+const storeMoves = (moves: Move[]) => sessionStorage.setItem(MOVES_KEY, JSON.stringify(moves));
+
+const useQuestion = create<{ question: Question | null }>(() => ({ question: null }));
+
+/** A move that waits for the user to confirm it. */
+export function useMoveQuestion(sessionId: string): Question | null {
+  return useQuestion(({ question }) => (question?.sessionId === sessionId ? question : null));
+}
+
+export const dismissMoveQuestion = () => useQuestion.setState({ question: null });
+
+const isSelected = (sessionId: string) => useOpenSessions.getState().selectedId === sessionId;
+
+function sayMoving(sessionId: string): void {
+  const isWorking = useSessionList.getState().summaries.get(sessionId)?.isWorking;
+  setReply(sessionId, { level: "info", text: isWorking ? "Moving when the turn has ended…" : "Moving…" });
+}
+
+function finish(
+  { moveId, sessionId, folder, argument }: Move,
+  outcome: MoveOutcome,
+  isFollowed: boolean,
+): void {
+  storeMoves(storedMoves().filter((move) => move.moveId !== moveId));
+  if (outcome.kind === "stayed") {
+    if (outcome.level === "error") restoreDraft(sessionId, `/cd ${argument}`);
+    setReply(sessionId, { level: outcome.level, text: outcome.text });
+  } else if (outcome.kind === "question") {
+    setReply(sessionId, null);
+    useQuestion.setState({ question: { sessionId, argument, folder: outcome.folder } });
+  } else if (outcome.kind === "moved") {
+    const hasDraft = moveDraft(sessionId, outcome.leftId ?? folderDraftId(folder));
+    const text = hasDraft ? `${outcome.text}\nYour draft stays in ${folder}` : outcome.text;
+    setReply(outcome.sessionId, { level: "info", text });
+    // The user may have gone to another session during the wait.
+    if (!isFollowed) return;
+    selectSession(outcome.sessionId);
+    focusComposer(outcome.sessionId);
+  }
+}
+
+export async function startMove(sessionId: string, argument: string, isConfirmed: boolean): Promise<void> {
+  const folder = useSessionList.getState().summaries.get(sessionId)?.cwd ?? "";
+  const moveId = crypto.randomUUID();
+  const move = { moveId, sessionId, folder, argument };
+  storeMoves([...storedMoves(), move]);
+  dismissMoveQuestion();
+  sayMoving(sessionId);
+  const outcome = await ask("_brimful/cd", { sessionId, moveId, argument, isConfirmed });
+  finish(move, outcome, isSelected(sessionId));
+}
+
+/** On a new connection, once the page has gone back to the session that it showed. */
+export function resumeMoves(): void {
+  for (const move of storedMoves()) {
+    const { moveId, sessionId } = move;
+    const isOver = !useSessionList.getState().summaries.get(sessionId)?.driven;
+    // A session that has been closed fails to load, and the page may leave it before the outcome comes.
+    const wasShown = isOver && isSelected(sessionId);
+    if (!isOver) sayMoving(sessionId);
+    ask("_brimful/cd_outcome", { moveId }).then(
+      (outcome) => finish(move, outcome, wasShown || isSelected(sessionId)),
+      // The connection has closed, and the next one asks again.
+      () => {},
+    );
+  }
+}
