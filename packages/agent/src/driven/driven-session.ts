@@ -12,8 +12,7 @@ import { type ConfiguredAgent, configuredAgent } from "./agents.ts";
 import { DrivenConversation } from "./driven-conversation.ts";
 import { Driver } from "./driver.ts";
 import { KeptChoices } from "./kept-choices.ts";
-import { type Carried, strictestOf } from "./modes.ts";
-import { describeError } from "./problems.ts";
+import type { Carried } from "./modes.ts";
 
 /** What to drive. */
 export interface Drive {
@@ -53,7 +52,7 @@ export class DrivenSession implements OpenSession {
   file: string | null;
   /** The `/cd` that is waiting for the turn to end, or opening its session. */
   move: { isOpening: boolean } | null = null;
-  readonly #kept: KeptChoices;
+  readonly kept: KeptChoices;
   #origin: Origin;
   #figures: RelayedSession | null = null;
   #firstPrompt: string | null = null;
@@ -83,23 +82,19 @@ export class DrivenSession implements OpenSession {
       waitsForUser: (callId) => this.driver.permissions.isAbout(callId),
       onStreamed: (entry) => broadcast("_brimful/streamed", { sessionId, entry }),
     });
-    this.#kept = new KeptChoices({
+    this.kept = new KeptChoices({
       agent,
       env,
       folder: origin.kind === "fork" ? folder : undefined,
-      onUnwritable: (error) =>
-        this.conversation.live.addNote(
-          `The mode and model could not be stored: ${describeError(error)}`,
-          true,
-        ),
+      onUnwritable: (message) => this.conversation.live.addNote(message, true),
     });
-    this.#kept.carried = options.carried ?? null;
+    this.kept.carried = options.carried ?? null;
     this.driver = new Driver({
       folder,
       conversation: this.conversation,
       file: () => this.file,
       inheritance: () => ({
-        ...this.#kept.inheritance(this.#origin, this.file),
+        ...this.kept.inheritance(this.#origin, this.file),
         recordedModel: this.publisher.latest?.state.snapshot.facts.model ?? null,
       }),
       onRecorded: (file) => {
@@ -142,7 +137,7 @@ export class DrivenSession implements OpenSession {
       sessionId,
       agent: profile.id,
       agentLabel: profile.label,
-      title: driver.title ?? state?.snapshot.facts.title ?? this.#firstPrompt ?? "New session",
+      title: driver.announced.title ?? state?.snapshot.facts.title ?? this.#firstPrompt ?? "New session",
       cwd: labelOf(abbreviateHome(folder, homeOf(env))),
       updatedAt: this.#updatedAt,
       transcriptId: this.agentSessionId ?? sessionId,
@@ -153,26 +148,6 @@ export class DrivenSession implements OpenSession {
       usage: recorded?.usage ?? { sessionUpdate: "usage_update", used: 0, size: 0 },
       driven: { agentName: agent.name, waitsFor },
     };
-  }
-
-  /** What a session that `/cd` opens from this one is to take over. */
-  get carried(): Carried | null {
-    const { isRunning, choices, defaultMode } = this.driver;
-    const chosen = isRunning ? choices.chosen : this.#kept.last;
-    return chosen ? { ...chosen, isDefaultMode: chosen.mode === defaultMode } : this.#kept.carried;
-  }
-
-  /** For a `/cd` that arrives here. The session keeps its model, but may allow no more than the one left. */
-  async limitMode(carried: Carried | null): Promise<void> {
-    const { driver, agent } = this;
-    await driver.started;
-    if (!driver.isRunning) {
-      this.#kept.carried = carried && { ...carried, others: {} };
-      return;
-    }
-    const { mode } = driver.choices;
-    const limit = strictestOf([carried?.mode, mode?.value], agent.preset?.modes);
-    if (mode && limit !== null && limit !== mode.value) await driver.choose(mode.id, limit);
   }
 
   /** A stopped agent is started again first. */
@@ -224,7 +199,7 @@ export class DrivenSession implements OpenSession {
 
   close(): void {
     if (this.driver.isRunning) this.#keepChoices();
-    this.#kept.release(this.savedId);
+    this.kept.release(this.savedId);
     this.#isClosed = true;
     clearImmediate(this.#stateTimer);
     clearTimeout(this.#summaryTimer);
@@ -238,7 +213,8 @@ export class DrivenSession implements OpenSession {
   }
 
   get #state(): DrivenState {
-    const { activity, problem, permissions, plan, choices, commands, unsent } = this.driver;
+    const { activity, problem, permissions, announced, choices, unsent } = this.driver;
+    const { plan, commands } = announced;
     return {
       sessionId: this.sessionId,
       agentName: this.agent.name,
@@ -284,7 +260,7 @@ export class DrivenSession implements OpenSession {
   }
 
   #keepChoices(): void {
-    if (!this.#isClosed) this.#kept.keep(this.driver.choices.chosen, this.savedId, this.file);
+    if (!this.#isClosed) this.kept.keep(this.driver.choices.chosen, this.savedId, this.file);
   }
 
   #changed(): void {

@@ -1,9 +1,9 @@
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
-import { labelOf } from "@brimful/core";
-import type { Activity, AgentProblem, DrivenState, PlanStep } from "@brimful/protocol";
+import type { Activity, AgentProblem } from "@brimful/protocol";
 import type { RelayedSession } from "../relay/index.ts";
 import { AgentLink, type Origin } from "./agent-link.ts";
 import type { ConfiguredAgent } from "./agents.ts";
+import { Announced } from "./announced.ts";
 import { Choices } from "./choices.ts";
 import type { DrivenConversation } from "./driven-conversation.ts";
 import { untilInnerProcessIsLost } from "./inner-process.ts";
@@ -42,12 +42,10 @@ export interface DriverOptions {
 /** Runs one session's agent and its turns, and holds all that a page must find again after a reload. */
 export class Driver {
   readonly choices = new Choices();
+  readonly announced = new Announced();
   readonly permissions = new Permissions(() => this.#changed());
   link: AgentLink | null = null;
   problem: AgentProblem | null = null;
-  plan: PlanStep[] = [];
-  commands: DrivenState["commands"] = [];
-  title: string | null = null;
   /** Prompts that the agent never accepted, until a page takes them back. */
   unsent: string[] = [];
   /** Whether the agent has taken a prompt, so that it has something to resume. */
@@ -206,7 +204,7 @@ export class Driver {
     const { conversation, file, onRecorded } = this.options;
     if (!link) return;
     this.#mark();
-    if (this.plan.every(({ status }) => status === "completed")) this.plan = [];
+    this.announced.dropFinishedPlan();
     const onProblem = (problem: AgentProblem) => this.#fail(problem);
     await turn
       .run({ link, live: conversation.live, file: file(), onRecorded, onProblem })
@@ -230,18 +228,9 @@ export class Driver {
       return;
     }
     this.choices.readUpdate(update);
-    if (update.sessionUpdate === "plan") {
-      this.plan = update.entries.map(({ content, status }) => ({ text: content.slice(0, 1000), status }));
-    } else if (update.sessionUpdate === "available_commands_update") {
-      this.commands = update.availableCommands.map(({ name, description }) => ({
-        name,
-        description: labelOf(description),
-      }));
-    } else if (update.sessionUpdate === "session_info_update" && update.title) {
-      this.title = labelOf(update.title);
-    } else if (update.sessionUpdate === "compaction_update" && this.#turn) {
+    this.announced.read(update);
+    if (update.sessionUpdate === "compaction_update" && this.#turn)
       this.#turn.isCompacting = update.status === "in_progress";
-    }
     this.options.onChange();
   }
 

@@ -12,6 +12,7 @@ import {
 import type { FolderHost, Move, Notice } from "../folders/index.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 import type { Origin } from "./agent-link.ts";
+import { carriedFrom, limitMode } from "./carry.ts";
 import type { DrivenSession } from "./driven-session.ts";
 import { mayBeInUse } from "./in-use.ts";
 import { folderOfSession } from "./stored-session.ts";
@@ -77,7 +78,7 @@ export class DrivenFolderHost implements FolderHost {
       this.#unmade ??= { kind: "question", folder: shownPath(move.folder, this.home) };
     if (this.#unmade) return false;
     const running = move.kind === "resume" && this.#runningIn(move.folder);
-    if (running) await running.limitMode(from.carried);
+    if (running) await limitMode(running, carriedFrom(from));
     const { sessionId } = running || (await this.#start(move));
     const wouldBeLost = from.file === null && from.conversation.entryCount > 0;
     this.#arrival = { sessionId, leftId: wouldBeLost ? from.sessionId : from.watchedId };
@@ -99,7 +100,8 @@ export class DrivenFolderHost implements FolderHost {
   }
 
   async #start(move: Move): Promise<DrivenSession> {
-    const { agent, carried } = this.from;
+    const { agent } = this.from;
+    const carried = carriedFrom(this.from);
     const file = move.kind === "resume" ? this.#found?.file : undefined;
     const origin = originOf(move, file !== undefined);
     const session = this.sessions.drive({ agent, folder: move.folder, origin, file, carried });

@@ -2,6 +2,7 @@ import type { Environment } from "@brimful/transcripts";
 import type { Origin } from "./agent-link.ts";
 import type { ConfiguredAgent } from "./agents.ts";
 import type { Carried, Chosen } from "./modes.ts";
+import { describeError } from "./problems.ts";
 import { readStoredSession, type StoredSession, writeStoredSession } from "./stored-session.ts";
 import { isUsedSince, sizeOf } from "./transcript-growth.ts";
 
@@ -21,7 +22,7 @@ export interface KeptOptions {
   env: Environment;
   /** Given for a fork. */
   folder: string | undefined;
-  onUnwritable(error: unknown): void;
+  onUnwritable(message: string): void;
 }
 
 const textOf = (chosen: Chosen | null) => JSON.stringify(chosen && [chosen.mode, chosen.others]);
@@ -74,7 +75,8 @@ export class KeptChoices {
       writeStoredSession(agent.id, sessionId, stored, env);
       this.#written = stored;
     } catch (error) {
-      if (!this.#hasComplained) onUnwritable(error);
+      if (!this.#hasComplained)
+        onUnwritable(`The mode and model could not be stored: ${describeError(error)}`);
       this.#hasComplained = true;
     }
   }
