@@ -5,6 +5,7 @@ import {
   button,
   choose,
   chosenIn,
+  closeAndContinue,
   configureFake,
   converse,
   modeMenu,
@@ -76,6 +77,15 @@ test("a mode that is no longer offered gives way to the strictest", async ({ sta
   await textOf(conversation(page)).toContain(
     "could not be put back in its earlier mode, so it starts in its",
   );
+});
+
+test("a choice that the agent is still taking when Close is clicked counts", async ({ start, home }) => {
+  const { page, rescript } = await continueIn("auto", start, home);
+  rescript({ ...STOCK, beforeMode: [{ sleep: 1000 }] });
+  await closeAndContinue(page);
+  await modeMenu(page).selectOption("plan");
+  await closeAndContinue(page);
+  await chosenIn(modeMenu(page)).toBe("plan");
 });
 
 test("a second copy of the app asks before it takes over an idle session", async ({ start, home }) => {

@@ -94,6 +94,9 @@ async function answer(id, method, { sessionId = "", prompt = [], configId, value
       Object.assign(configOptions.find((option) => option.id === configId) ?? {}, { currentValue: value });
       return send({ id, result: { configOptions } });
     }
+    case "session/set_mode":
+      if (script.beforeMode) await play(script.beforeMode, sessionId);
+      return send({ id, result: {} });
     default:
       return send({ id, result: {} });
   }

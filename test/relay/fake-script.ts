@@ -26,6 +26,8 @@ export interface FakeScript {
   initialize?: object;
   /** Played before a session is opened. */
   beforeOpen?: Step[];
+  /** Played before a change of mode is answered. */
+  beforeMode?: Step[];
   /** The ids of new and forked sessions, in order. */
   sessionIds?: string[];
   /** Further fields of the response that opens a session, such as `modes`. */

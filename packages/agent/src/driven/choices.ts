@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { NewSessionResponse, SessionConfigOption, SessionUpdate } from "@agentclientprotocol/sdk";
 import { labelOf } from "@brimful/core";
 import type { Choice } from "@brimful/protocol";
@@ -14,6 +15,9 @@ const modelsSchema = z.object({
     ),
   }),
 });
+
+/** An agent that never answers a choice must not hold up all that follows. */
+const ANSWER_MS = 10_000;
 
 interface Named {
   name: string;
@@ -40,6 +44,8 @@ function fromConfig(config: readonly SessionConfigOption[]): Choice[] {
 /** An agent's modes, models and other settings, in whichever form it offers them. */
 export class Choices {
   list: Choice[] = [];
+  /** Resolves once the agent has answered the choices made so far, so that none is lost by leaving at once. */
+  answered: Promise<unknown> = Promise.resolve();
   #isConfig = false;
 
   get mode(): Choice | undefined {
@@ -96,7 +102,14 @@ export class Choices {
     if (update.sessionUpdate === "current_mode_update" && this.mode) this.mode.value = update.currentModeId;
   }
 
-  async choose(link: AgentLink, id: string, value: string): Promise<void> {
+  choose(link: AgentLink, id: string, value: string): Promise<void> {
+    const answer = this.#send(link, id, value);
+    const late = sleep(ANSWER_MS, undefined, { ref: false });
+    this.answered = Promise.allSettled([this.answered, Promise.race([answer, late])]).then(() => {});
+    return answer;
+  }
+
+  async #send(link: AgentLink, id: string, value: string): Promise<void> {
     const [agent, sessionId] = [link.requests, link.sessionId ?? ""];
     const choice = this.list.find((each) => each.id === id);
     if (!choice?.options.some((option) => option.value === value))

@@ -48,7 +48,10 @@ export class DrivenFolderHost implements FolderHost {
     const { driver } = from;
     if (from.move?.isOpening) throw new Error("Another move is under way.");
     from.move = this;
-    for (let settled: unknown; settled !== driver.settled; await settled) settled = driver.settled;
+    for (let settled: unknown; settled !== driver.settled; await driver.choices.answered) {
+      settled = driver.settled;
+      await settled;
+    }
     this.isOpening = from.move === this && sessions.driven(from.sessionId) === from;
     if (!this.isOpening) this.#unmade = { kind: "dropped" };
   }

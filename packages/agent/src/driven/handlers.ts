@@ -63,8 +63,9 @@ export function drivenHandlers(sessions: Sessions, { cwd, env }: HostOptions): D
     "_brimful/choose": ({ sessionId, choiceId, value }) =>
       done(driven(sessionId).driver.choose(choiceId, value)),
     "_brimful/restart": ({ sessionId }) => done(driven(sessionId).restart()),
-    "_brimful/release": ({ sessionId }) => {
+    "_brimful/release": async ({ sessionId }) => {
       const session = driven(sessionId);
+      await session.driver.choices.answered;
       if (session.summary.isWorking) throw new Error("Stop the turn first.");
       return done(sessions.release(session));
     },
