@@ -123,7 +123,9 @@ describe.each([CLAUDE, CODEX, PI])("$name", (agent) => {
     await startSession(page, agent.name);
     await runCommand(page, "Hello");
     await textOf(page.getByRole("alert")).toMatch(RegExp(`is not signed in .* ${agent.adapter} .*login`));
-    await draftOf(page).toBe("Hello");
+    // Only Claude Code records the prompt before it finds that it is signed out.
+    if (agent === CLAUDE) await textOf(conversation(page)).toMatch(/^Hello .*It has this prompt/);
+    await draftOf(page).toBe(agent === CLAUDE ? "" : "Hello");
   });
 });
 
