@@ -4,7 +4,7 @@ import { licenseOf, outDir } from "./scripts/build/bundle-settings.ts";
 /** Each becomes dist/NAME.js. */
 const modules = {
   "agent-process": "packages/agent/src/server/process.ts",
-  library: "packages/agent/src/library.ts",
+  library: "packages/sessions/src/library.ts",
   "pi-context": "apps/pi/src/context.ts",
   "pi-cd": "apps/pi/src/cd.ts",
   "pi-footer": "apps/pi/src/footer.ts",
@@ -12,7 +12,7 @@ const modules = {
 
 /** Node starts minified CommonJS soonest, which counts for a command that runs on every turn. */
 const command = {
-  input: { brimful: "apps/cli/src/main.ts" },
+  input: { brimful: "apps/cli/src/main.ts", "index-worker": "packages/sessions/src/session-index/worker.ts" },
   output: { format: "cjs", entryFileNames: "[name].cjs", chunkFileNames: "[name]-[hash].cjs" },
 } as const;
 
@@ -22,8 +22,13 @@ const PI_PACKAGES = /^@earendil-works\//;
 export default defineConfig(({ mode }) => ({
   publicDir: false,
   ssr: { noExternal: true },
-  // Removes ws's probes for optional native add-ons, which a bundle cannot carry.
-  define: { "process.env.WS_NO_BUFFER_UTIL": "true", "process.env.WS_NO_UTF_8_VALIDATE": "true" },
+  define: {
+    // Removes ws's probes for optional native add-ons, which a bundle cannot carry.
+    "process.env.WS_NO_BUFFER_UTIL": "true",
+    "process.env.WS_NO_UTF_8_VALIDATE": "true",
+    // The index takes only its own build's digests.
+    "process.env.BRIMFUL_BUILD": JSON.stringify(process.env.BRIMFUL_BUILD ?? String(Date.now())),
+  },
   build: {
     ssr: true,
     ssrEmitAssets: true,

@@ -16,7 +16,7 @@ const staging = mkdtempSync(resolve("dist/.staging-"));
 const run = execa({
   preferLocal: true,
   all: true,
-  env: { BRIMFUL_OUT_DIR: staging, NODE_ENV: "production" },
+  env: { BRIMFUL_OUT_DIR: staging, BRIMFUL_BUILD: fingerprint, NODE_ENV: "production" },
 });
 
 /** Vite allows one build of a project at a time, so a second build waits its turn. */

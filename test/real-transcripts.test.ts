@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { buildReport, reportedInputTokens } from "@brimful/core";
-import { peekTranscript, TranscriptFile } from "@brimful/transcripts";
-import { brokenSums, NO_HOME } from "@brimful/transcripts/testing";
+import { buildReport } from "@brimful/core";
+import { readSession, storedOverview, updateDigest } from "@brimful/sessions";
+import { brokenSums, temporaryFolder } from "@brimful/sessions/testing";
+import { sessionInFile } from "@brimful/transcripts";
 import { describe, expect, test } from "vitest";
 
 /** Public transcripts with expected values. They lie beside the checkout, and are no part of it. */
@@ -18,9 +19,9 @@ function expectations() {
 
 describe.skipIf(!existsSync(FOLDER))("real transcripts", () => {
   test.each(existsSync(FOLDER) ? expectations() : [{ file: "none" }])("$file", async (expected) => {
-    const file = new TranscriptFile(FOLDER + expected.file);
-    await file.update();
-    const report = buildReport(file.state(NO_HOME));
+    const env = { HOME: temporaryFolder() };
+    const reading = await readSession({ session: FOLDER + expected.file, env });
+    const report = buildReport(reading);
     const { agent, model, activeRequests, compactions, window } = expected;
     expect(report).toMatchObject({
       session: { agent, model, requests: Number(activeRequests), compactions: Number(compactions) },
@@ -30,9 +31,10 @@ describe.skipIf(!existsSync(FOLDER))("real transcripts", () => {
     });
     expect(brokenSums(report)).toEqual([]);
 
-    const glimpse = peekTranscript(file.path).state("", NO_HOME);
-    expect(reportedInputTokens(glimpse.snapshot)).toBe(report.reportedInputTokens);
-    expect(glimpse.limits.window.tokens).toBe(report.window.tokens);
-    expect(Math.abs(glimpse.snapshot.holdings.total / report.usedTokens - 1)).toBeLessThan(0.03);
+    const stored = sessionInFile(FOLDER + expected.file);
+    const listed = storedOverview(stored, await updateDigest(stored, env), env);
+    expect(listed).toMatchObject({ title: reading.title, limits: reading.limits });
+    expect(listed.digest.reportedInputTokens).toBe(report.reportedInputTokens);
+    expect(Math.abs(listed.digest.usedTokens / report.usedTokens - 1)).toBeLessThan(0.01);
   });
 });

@@ -10,7 +10,7 @@ import { execa } from "execa";
 export async function bundleTypes(staging: string): Promise<void> {
   const declarations = join(staging, ".types");
   await execa({ preferLocal: true })`tsc --project tsconfig.library.json --outDir ${declarations}`;
-  const entry = join(declarations, "packages/agent/src/library.d.ts");
+  const entry = join(declarations, "packages/sessions/src/library.d.ts");
 
   const config = ExtractorConfig.prepare({
     configObjectFullPath: undefined,

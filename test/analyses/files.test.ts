@@ -1,5 +1,5 @@
 import { heldFiles } from "@brimful/core/files";
-import { sourceOfRecords } from "@brimful/transcripts";
+import { emptyTranscript } from "@brimful/sessions/testing";
 import { ClaudeBuilder, CodexBuilder, PiBuilder, type TranscriptBuilder } from "@brimful/transcripts/testing";
 import { describe, expect, test } from "vitest";
 import { lines, numbered, Work } from "./work.ts";
@@ -290,7 +290,7 @@ test("following a session gives the same files as opening it", () => {
     .call("read", { path: "a.ts" }, lines(1, 50))
     .call("edit", { path: "a.ts" })
     .reply();
-  const { transcript } = sourceOfRecords([]);
+  const transcript = emptyTranscript(work.builder);
   const opened = work.source();
   const followed = work.builder.records.map((record) => {
     transcript.read(record);

@@ -1,7 +1,7 @@
-import type { SessionState } from "@brimful/core";
+import type { Reading } from "@brimful/core";
 import { shareable } from "@brimful/core";
-import { contextView, parseContextCommand } from "@brimful/core/commands";
-import { sourceOfRecords, type TranscriptSource } from "@brimful/transcripts";
+import { contextView, parseContextCommand, reportWithFindings } from "@brimful/core/commands";
+import { estimatedReading } from "@brimful/sessions/testing";
 import {
   ClaudeBuilder,
   CodexBuilder,
@@ -12,7 +12,6 @@ import {
 } from "@brimful/transcripts/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { contextSourceOf } from "../../packages/agent/src/context-source/index.ts";
 import { BaselineSource } from "../../packages/agent/src/relay/baseline-source.ts";
 
 const RUNS = {
@@ -91,7 +90,7 @@ function converse(builder: TranscriptBuilder, tools: { shell: string; argument: 
   builder.compaction(next());
   turn(2);
   builder.assistant({ input, text: next(), model: `${elsewhere}/tuned.gguf` });
-  return sourceOfRecords(builder.records);
+  return estimatedReading(builder);
 }
 
 function claude(plant: Planted) {
@@ -122,7 +121,7 @@ function claude(plant: Planted) {
   attach();
   converse(builder, { shell: "Bash", argument: "command" }, plant);
   attach();
-  return sourceOfRecords(builder.records);
+  return estimatedReading(builder);
 }
 
 function codex(plant: Planted) {
@@ -143,7 +142,7 @@ function codex(plant: Planted) {
   open();
   converse(builder, { shell: "exec_command", argument: "cmd" }, plant);
   open();
-  return sourceOfRecords(builder.records);
+  return estimatedReading(builder);
 }
 
 function pi(plant: Planted) {
@@ -163,7 +162,7 @@ function pi(plant: Planted) {
     .entry({ type: "custom_message", customType: "todo", content: next() })
     .entry({ type: "branch_summary", summary: next() })
     .entry({ type: "session_info", name: next() });
-  return sourceOfRecords(builder.records);
+  return estimatedReading(builder);
 }
 
 function baseline({ cwd, next }: Planted) {
@@ -181,19 +180,21 @@ function baseline({ cwd, next }: Planted) {
   items.readUpdate({ sessionUpdate: "agent_message_chunk", content: content() });
   const call = { toolCallId: next(), kind: "execute", title: next(), rawInput: { command: next() } };
   items.readUpdate({ sessionUpdate: "tool_call", ...call, status: "completed", rawOutput: long(next()) });
-  return source;
+  return source.reading(null, "acp/default", { HOME: "/nonexistent" }, {});
 }
 
 /** Each JSON that is called safe to share, beside the data that it is made from. */
-function jsonOf(source: TranscriptSource, HOME: string) {
-  const state: SessionState = source.state({ HOME: "/nonexistent" });
-  const context = contextSourceOf(source, state, { HOME });
+function jsonOf(read: Reading, HOME: string) {
+  const context = { ...read, home: HOME };
   const answer = (words: string) => contextView(parseContextCommand(words), context);
   const analyses = ["findings", "files", "timeline", "compactions"]
     .map(answer)
     .flatMap((view) => ("data" in view ? view.data : []));
-  const shared = [answer("json"), ...analyses.map((data) => shareable(data, HOME, state.snapshot.facts.cwd))];
-  return { raw: JSON.stringify([context.report, analyses]), shared: JSON.stringify(shared, null, 1) };
+  const shared = [answer("json"), ...analyses.map((data) => shareable(data, HOME, read.digest.facts.cwd))];
+  return {
+    raw: JSON.stringify([reportWithFindings(context), analyses]),
+    shared: JSON.stringify(shared, null, 1),
+  };
 }
 
 test.each([

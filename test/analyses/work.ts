@@ -1,5 +1,5 @@
-import type { AnalysisSource } from "@brimful/core/files";
-import { sourceOfRecords } from "@brimful/transcripts";
+import type { Reading } from "@brimful/core";
+import { estimatedReading } from "@brimful/sessions/testing";
 import type { Reply, TranscriptBuilder } from "@brimful/transcripts/testing";
 
 export const HOME = "/home/ada";
@@ -62,9 +62,7 @@ export class Work<Builder extends TranscriptBuilder> {
     return this;
   }
 
-  source(): AnalysisSource {
-    const source = sourceOfRecords(this.builder.records);
-    const { agent, snapshot } = source.state({ HOME });
-    return { agent, snapshot, blocksOf: source.blocksOf, home: HOME };
+  source(): Reading {
+    return estimatedReading(this.builder, { HOME });
   }
 }

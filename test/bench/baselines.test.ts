@@ -5,7 +5,7 @@ import { WEIGHTS } from "@brimful/core";
 import { ClaudeBuilder } from "@brimful/transcripts/testing";
 import { execaNode } from "execa";
 import { expect, test } from "vitest";
-import { temporaryFolder } from "../../packages/transcripts/src/testing/temporary-folder.ts";
+import { temporaryFolder } from "../../packages/sessions/src/testing/temporary-folder.ts";
 import { recordFolder } from "./accuracy/recordings.ts";
 import { METHODS, scoreRecording } from "./accuracy/score.ts";
 

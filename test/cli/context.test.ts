@@ -1,9 +1,9 @@
 import { readFileSync, statSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import { ClaudeBuilder, CodexBuilder, PiBuilder, prose } from "@brimful/transcripts/testing";
 import { execa, execaNode } from "execa";
 import { expect, test } from "vitest";
-import { temporaryFolder } from "../../packages/transcripts/src/testing/temporary-folder.ts";
 import { BRIMFUL } from "../built.ts";
 
 const ESCAPE = "\u001b";
@@ -91,12 +91,17 @@ test.each([
   [".pi/agent/settings.json", "{", PiBuilder],
   [".pi/agent/models.json", "{", PiBuilder],
 ])("a broken %s is named once, and not quoted", async (name, content, Builder) => {
-  const home = temporaryFolder({ [name]: content, ".claude/projects/a/notes.txt": "" });
+  const [folder, prefix] = {
+    ClaudeBuilder: [".claude/projects/a", ""],
+    CodexBuilder: [".codex/sessions/2026/01/02", "rollout-"],
+    PiBuilder: [".pi/agent/sessions/a", ""],
+  }[Builder.name];
+  const home = temporaryFolder({ [name]: content, [`${folder}/notes.txt`]: "" });
   for (const id of ["one", "two"]) {
     const builder = new Builder({ id, cwd: join(home, "shop") })
       .user("Hi")
       .assistant({ input: 900, text: "Hi" });
-    writeFileSync(join(home, `.claude/projects/a/${id}.jsonl`), builder.text());
+    writeFileSync(join(home, `${folder}/${prefix}${id}.jsonl`), builder.text());
   }
   const stderr = `brimful: ${join(home, name)} cannot be parsed, so the window and the compaction reserve may be wrong.`;
   expect(await brimful(home, ["context", "--session", "one"])).toMatchObject({ exitCode: 0, stderr });

@@ -50,7 +50,7 @@ test("it joins what Claude Code states with what the transcript shows", async ()
   );
 });
 
-test("a long transcript gives its context, and leaves out the totals that its ends cannot give", async () => {
+test("a long transcript gives its context and its totals", async () => {
   const session = answered();
   for (let step = 1; step <= 100; step++) {
     session
@@ -59,7 +59,7 @@ test("a long transcript gives its context, and leaves out the totals that its en
   }
   const shown = await line(session);
   expect(shown).toMatch(/22% 220K\/1M.*\$2\.84/);
-  expect(shown).not.toContain("↑");
+  expect(shown).toContain("↑17.17M ↓1.2K");
 });
 
 test("Claude Code's usage stands while the file is missing or trails it", async () => {

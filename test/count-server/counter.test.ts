@@ -1,7 +1,8 @@
-import { createCounter, uploadNotice } from "@brimful/agent/counting";
 import { buildReport } from "@brimful/core";
 import { countingLabel, countingNote } from "@brimful/core/counting";
-import { sourceOfRecords } from "@brimful/transcripts";
+import { readingOf } from "@brimful/sessions";
+import { createCounter, uploadNotice } from "@brimful/sessions/counting";
+import { emptyTranscript, estimatedReading, NO_HOME } from "@brimful/sessions/testing";
 import { ClaudeBuilder } from "@brimful/transcripts/testing";
 import { expect, onTestFinished, vi } from "vitest";
 import { test } from "./fixture.ts";
@@ -15,9 +16,8 @@ const session = (model = "claude-opus-4-6") =>
 type Options = Parameters<typeof createCounter>[0];
 
 async function report(counter: Options | ReturnType<typeof createCounter>, builder = session()) {
-  const source = sourceOfRecords(builder.records);
   const { count } = "count" in counter ? counter : createCounter(counter);
-  return buildReport(await count(source.state({}), source));
+  return buildReport(await count(estimatedReading(builder)));
 }
 
 /** Stands in for the network, for tests that name a real host. */
@@ -71,7 +71,7 @@ test.for<[Failure, string]>([
   server.fail = ({ messages }) => (messages[0]?.content.includes("cookie") ? failure : null);
   const fallen = await report({ service: "anthropic", env: server.env });
   const { countingOutcome: _, ...rest } = fallen;
-  expect(rest).toEqual(buildReport(sourceOfRecords(session().records).state({})));
+  expect(rest).toEqual(buildReport(estimatedReading(session())));
   expect(countingLabel(fallen)).toBe("estimated");
   expect(countingNote(fallen)).toContain(reason);
   expect(JSON.stringify(fallen)).not.toContain(COUNT_KEY);
@@ -91,10 +91,8 @@ test("a cancelled count resolves to the estimates, and the counter goes on worki
     return "hang";
   };
   const counter = createCounter({ service: "step", env: server.env });
-  const source = sourceOfRecords(session().records);
-  expect(countingNote(buildReport(await counter.count(source.state({}), source, cancel.signal)))).toContain(
-    "cancelled",
-  );
+  const source = estimatedReading(session());
+  expect(countingNote(buildReport(await counter.count(source, cancel.signal)))).toContain("cancelled");
   server.fail = () => null;
   expect((await report(counter)).counting).toBe("token-count-api");
 });
@@ -139,12 +137,15 @@ test("only changed segments are counted again, even by overlapping counts", asyn
 
 test("the result is of the moment that it was asked at, though the ledger moves on", async ({ server }) => {
   const builder = session();
-  const source = sourceOfRecords(builder.records);
-  const counting = createCounter({ service: "anthropic", env: server.env }).count(source.state({}), source);
+  const transcript = emptyTranscript(builder);
+  for (const record of builder.records) transcript.read(record);
+  const counting = createCounter({ service: "anthropic", env: server.env }).count(
+    readingOf(transcript, NO_HOME),
+  );
   const known = builder.records.length;
   builder.user("More").assistant({ input: 30_000, output: 1, text: "Yes" });
-  for (const record of builder.records.slice(known)) source.transcript.read(record);
-  expect(source.state({}).snapshot.steps).toHaveLength(2);
+  for (const record of builder.records.slice(known)) transcript.read(record);
+  expect(transcript.snapshot().steps).toHaveLength(2);
   expect(buildReport(await counting)).toEqual(await report({ service: "anthropic", env: server.env }));
 });
 
@@ -152,8 +153,8 @@ test.for([
   [() => [null, null], "has changed"],
   [() => JSON.parse("gone"), "could not be read"],
 ] as const)("bodies that cannot be read again give a reason", async ([blocksOf, reason], { server }) => {
-  const source = sourceOfRecords(session().records);
-  const state = await createCounter({ service: "step", env: server.env }).count(source.state({}), {
+  const source = estimatedReading(session());
+  const state = await createCounter({ service: "step", env: server.env }).count({
     ...source,
     blocksOf,
   });

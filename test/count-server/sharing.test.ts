@@ -1,7 +1,7 @@
-import { createCounter } from "@brimful/agent/counting";
-import { breakdownOf, buildReport, buildUsageUpdate, sumOf } from "@brimful/core";
+import { breakdownOf, buildReport, sumOf, usageUpdateOf } from "@brimful/core";
 import type { CountService, Row } from "@brimful/protocol";
-import { sourceOfRecords } from "@brimful/transcripts";
+import { createCounter } from "@brimful/sessions/counting";
+import { estimatedReading } from "@brimful/sessions/testing";
 import { ClaudeBuilder, CodexBuilder, PiBuilder, type TranscriptBuilder } from "@brimful/transcripts/testing";
 import fc from "fast-check";
 import { describe, expect } from "vitest";
@@ -17,9 +17,8 @@ const read = (id: string) => ({ id, name: "Read", input: { file_path: "notes.md"
 const flatten = (rows: Row[]): Row[] => rows.flatMap((row) => [row, ...flatten(row.children ?? [])]);
 
 async function count(server: CountServer, builder: TranscriptBuilder, service: CountService = "anthropic") {
-  const source = sourceOfRecords(builder.records);
-  const estimated = source.state({});
-  const state = await createCounter({ service, env: server.env }).count(estimated, source);
+  const estimated = estimatedReading(builder);
+  const state = await createCounter({ service, env: server.env }).count(estimated);
   const [before, after] = [buildReport(estimated), buildReport(state)];
   const row = (id: string, report = after) => flatten(report.groups).find((found) => found.id === id) as Row;
   return { before, after, state, row, sent: JSON.stringify(server.requests) };
@@ -170,7 +169,7 @@ test("every level sums, reported figures hold, and measured and derived rows sta
 
     expect(after.counting).toBe("token-count-api");
     expect(after.usedTokens).toBe(before.usedTokens);
-    expect(buildUsageUpdate(state).used).toBe(after.usedTokens);
+    expect(usageUpdateOf(state).used).toBe(after.usedTokens);
     expect(breakdownOf(state.snapshot.holdings.totals)).toEqual(after.breakdown);
     expect(sumOf(after.groups, (group) => group.tokens)).toBe(after.usedTokens);
     for (const { tokens, children } of flatten(after.groups)) {

@@ -107,7 +107,7 @@ test("damaged conversations pass unchanged and in order, and are counted without
       expect(problems).toEqual([]);
       expect(agent).toEqual(sentBy(exchange, "client"));
       expect(client.filter((line) => !isAdded(line))).toEqual(sentBy(exchange, "agent"));
-      const parts = Object.values(session?.state().snapshot.holdings.totals ?? {});
+      const parts = Object.values(session?.reading().snapshot.holdings.totals ?? {});
       expect(parts.filter((part) => !Number.isSafeInteger(part) || part < 0)).toEqual([]);
     },
   );
@@ -124,15 +124,15 @@ test("a fault in the accounting is reported, and the conversation goes on", asyn
   expect(client.filter((line) => !isAdded(line))).toEqual(sentBy(CONVERSATION, "agent"));
 });
 
-test("the host hears of changes, and can read a session's state and bodies", async () => {
+test("the host hears of changes, and can read a session's figures and bodies", async () => {
   const changed: string[] = [];
   const { session } = await play(CONVERSATION.slice(0, -1), { onChange: (id) => changed.push(id) });
-  const { holdings } = session?.state().snapshot ?? {};
+  const { holdings } = session?.reading().snapshot ?? {};
   const items = holdings?.filter(({ category }) => category === "answers").map(({ item }) => item) ?? [];
 
   expect(changed).toContain("s");
   expect(totalOf(holdings?.totals)).toBe(900);
-  expect(session?.source.blocksOf(items)).toMatchObject([{ text: "Some text.Some text." }]);
+  expect(session?.reading().blocksOf(items)).toMatchObject([{ text: "Some text.Some text." }]);
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { peekHead } from "@brimful/transcripts";
+import { sessionInFile } from "@brimful/transcripts";
 import { openApp } from "./app/open-app.ts";
 import { warnOfFolders } from "./output.ts";
 
@@ -8,7 +8,7 @@ export async function runApp(
   options: Parameters<typeof openApp>[1],
 ): Promise<void> {
   // A file that is no transcript is refused here, where the user typed its name.
-  if (file !== undefined) peekHead(resolve(file));
+  if (file !== undefined) sessionInFile(resolve(file));
   warnOfFolders();
   await openApp(file, options);
 }

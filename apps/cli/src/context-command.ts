@@ -1,11 +1,6 @@
-import { readSession, stateAt } from "@brimful/agent";
-import { contextSourceOf } from "@brimful/agent/context-source";
-import { withEvidence } from "@brimful/agent/findings";
-import { type SessionState, shareable } from "@brimful/core";
+import { type Reading, shareable } from "@brimful/core";
 import {
   type ContextCommand,
-  type ContextSource,
-  contextView,
   helpView,
   jsonView,
   parseContextCommand,
@@ -13,7 +8,7 @@ import {
   viewLines,
 } from "@brimful/core/commands";
 import type { CountService } from "@brimful/protocol";
-import type { TranscriptSource } from "@brimful/transcripts";
+import { answerContext, readingAt, readSession } from "@brimful/sessions";
 import { printJson, printLines, terminal, warnOf, warnOfFolders, warnOfSettings } from "./output.ts";
 
 const USAGE_STATUS = 2;
@@ -47,10 +42,10 @@ function commandOf(words: string[], isFull = false): ContextCommand {
 }
 
 /** Only the flag uploads anything here: a script must not start to because of a setting made in the app. */
-async function countWith(service: CountService, state: SessionState, file: TranscriptSource) {
-  const { createCounter, uploadNotice } = await import("@brimful/agent/counting");
+async function countWith(service: CountService, reading: Reading) {
+  const { createCounter, uploadNotice } = await import("@brimful/sessions/counting");
   console.error(`brimful: ${uploadNotice(service, process.env)}`);
-  const counted = await createCounter({ service, env: process.env }).count(state, file);
+  const counted = await createCounter({ service, env: process.env }).count(reading);
   const outcome = counted.counting?.countingOutcome;
   if (outcome?.status === "failed") console.error(`brimful: Nothing was counted: ${outcome.reason}.`);
   return counted;
@@ -61,10 +56,10 @@ async function collectSooner(): Promise<void> {
   (await import("node:v8")).setFlagsFromString("--heap-growing-percent=30");
 }
 
-function jsonOf(view: View, source: ContextSource): object {
-  if (!("data" in view)) return jsonView(source).report;
-  const { home, report } = source;
-  return { schema: 1, ...(view.isFull ? view.data : shareable(view.data, home, report.session.cwd)) };
+function jsonOf(view: View, reading: Reading): object {
+  if (!("data" in view)) return jsonView(reading).report;
+  const { home, digest } = reading;
+  return { schema: 1, ...(view.isFull ? view.data : shareable(view.data, home, digest.facts.cwd)) };
 }
 
 export async function runContext(options: Options, words: string[] = []): Promise<void> {
@@ -76,13 +71,12 @@ export async function runContext(options: Options, words: string[] = []): Promis
   warnOfSettings();
   if (options.session === undefined) warnOfFolders();
   setTimeout(collectSooner, LONG_READ_MS).unref();
-  const { file, state: latest } = await readSession({ session: options.session });
+  const latest = await readSession({ session: options.session });
   warnOf(latest.settingsProblems);
-  const estimated = options.at === undefined ? latest : stateAt(latest, options.at);
-  const state = options.countWith ? await countWith(options.countWith, estimated, file) : estimated;
-  const source = await withEvidence(contextSourceOf(file, state, process.env), command, process.env);
-  const view = contextView(command, source);
-  if (options.json) return printJson(jsonOf(view, source));
+  const estimated = options.at === undefined ? latest : readingAt(latest, options.at);
+  const reading = options.countWith ? await countWith(options.countWith, estimated) : estimated;
+  const view = await answerContext(command, reading, process.env);
+  if (options.json) return printJson(jsonOf(view, reading));
   if (options.at !== undefined && view.kind !== "json")
     printLines([`As request ${options.at} of ${latest.snapshot.steps.length} sent it`]);
   return print(view, process.stdout);

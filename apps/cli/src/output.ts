@@ -1,6 +1,6 @@
-import { readSettings } from "@brimful/agent";
 import { plainText, type Terminal } from "@brimful/core";
 import { jsonText } from "@brimful/core/commands";
+import { readSettings } from "@brimful/sessions";
 import { folderProblems } from "@brimful/transcripts";
 
 /** Piped output has no edge to fit, and no colour. */
@@ -17,11 +17,9 @@ export function printJson(value: unknown): void {
   printLines([jsonText(value)]);
 }
 
-/** The settings, after saying why if they cannot be used. */
-export function warnOfSettings() {
-  const { settings, problem } = readSettings(process.env);
-  if (problem) console.error(`brimful: ${problem}`);
-  return settings;
+export function warnOfSettings(): void {
+  const { problem } = readSettings(process.env);
+  warnOf(problem ? [problem] : []);
 }
 
 /** Says each problem once. A path in one may come from a transcript. */
@@ -30,5 +28,5 @@ export function warnOf(problems: readonly string[] = []): void {
 }
 
 export function warnOfFolders(): void {
-  warnOf(folderProblems(process.env));
+  warnOf(folderProblems({ env: process.env, cwd: process.cwd() }));
 }

@@ -1,56 +1,88 @@
-import { type ListedSession, listSession, titleOf } from "@brimful/agent";
-import { abbreviateHome, reportedInputTokens } from "@brimful/core";
-import { arrangeBoard, type BoardEntry } from "@brimful/core/board";
-import { ANY_AGENT, findFiles, homeOf } from "@brimful/transcripts";
-import { printJson, printLines, warnOf, warnOfFolders, warnOfSettings } from "./output.ts";
-import { printBoard } from "./print-board.ts";
+import { abbreviateHome, counted, type Overview } from "@brimful/core";
+import { arrangeBoard, type BoardEntry, type BoardSession, boardLines } from "@brimful/core/board";
+import {
+  fallbackIdOf,
+  folderOfSession,
+  type ListedSession,
+  listKnown,
+  storedOverview,
+  titleOf,
+  withDigests,
+} from "@brimful/sessions";
+import { ANY_AGENT, homeOf } from "@brimful/transcripts";
+import { printJson, printLines, terminal, warnOf, warnOfFolders, warnOfSettings } from "./output.ts";
 
-/** Only plain fields are kept, as thousands of ledgers would not fit in memory. */
-function describe({ path, updatedAt, state }: ListedSession) {
-  const { id, agent, snapshot, limits, settingsProblems = [] } = state;
-  const { cwd, isSubagent, parentId } = snapshot.facts;
-  const fields = {
-    id,
-    agent: agent.id,
-    cwd,
-    file: path,
-    title: titleOf(state),
-    updatedAt: new Date(updatedAt).toISOString(),
-    reportedInputTokens: reportedInputTokens(snapshot),
-    usedTokens: snapshot.holdings.total,
-    window: limits.window,
-    reserveTokens: limits.reserveTokens,
-    isSubagent,
-    parentId,
-  };
-  const folder = abbreviateHome(cwd ?? "", homeOf(process.env));
+/** On a terminal, more earlier sessions than this would push the active ones off the screen. */
+const MOST_EARLIER = 15;
+
+interface Row extends BoardSession {
+  listed: ListedSession;
+  cwd: string | null;
+  overview: Overview | null;
+}
+
+function rowOf(listed: ListedSession): Row {
+  const { stored, identity, digest } = listed;
+  const overview = digest && storedOverview(stored, digest, process.env);
+  const cwd = folderOfSession(stored.agent.id, identity, process.env);
   return {
-    ...fields,
-    agentLabel: agent.label,
-    updatedAt,
-    folder,
-    windowTokens: limits.window.tokens,
-    settingsProblems,
-    fields,
+    listed,
+    cwd,
+    overview,
+    id: identity.id ?? fallbackIdOf(stored),
+    parentId: identity.parentId,
+    updatedAt: stored.updatedAt,
+    agentLabel: stored.agent.label,
+    folder: abbreviateHome(cwd ?? "", homeOf(process.env)),
+    title: overview ? titleOf(overview) : "",
+    usedTokens: digest?.usedTokens ?? 0,
+    windowTokens: overview?.limits.window.tokens ?? null,
+    reserveTokens: overview?.limits.reserveTokens ?? null,
   };
 }
 
-function fieldsOf({ session, isActive }: BoardEntry<ReturnType<typeof describe>>) {
-  return { ...session.fields, isActive };
+const rowsIn = (entries: readonly BoardEntry<Row>[]) =>
+  entries.flatMap((entry) => [entry, ...entry.subagents]).map(({ session }) => session);
+
+/** Only the sessions that will be shown are read. Reading one can move it, so the board is arranged again. */
+async function arrange(listed: ListedSession[], mostEarlier: number, now: number) {
+  const board = arrangeBoard(listed.map(rowOf), (row) => row, now);
+  const shown = board.slice(0, board.filter(({ isActive }) => isActive).length + mostEarlier);
+  const unread = rowsIn(shown).flatMap(({ listed }) => (listed.digest ? [] : listed));
+  if (unread.length === 0) return { shown, hidden: board.length - shown.length };
+  return arrange(await withDigests(listed, new Set(unread), process.env), mostEarlier, now);
 }
 
-export function runSessions(options: { json?: boolean }): void {
-  const settings = warnOfSettings();
+function jsonOf({ session, isActive }: BoardEntry<Row>) {
+  const { id, title, cwd, listed, overview, usedTokens, reserveTokens } = session;
+  const { stored, identity, digest } = listed;
+  return {
+    id,
+    agent: stored.agent.id,
+    cwd,
+    file: stored.file,
+    title,
+    updatedAt: new Date(stored.updatedAt).toISOString(),
+    reportedInputTokens: digest?.reportedInputTokens,
+    usedTokens,
+    window: overview?.limits.window,
+    reserveTokens,
+    isSubagent: identity.isSubagent,
+    parentId: identity.parentId,
+    isActive,
+  };
+}
+
+export async function runSessions({ json = false }): Promise<void> {
+  warnOfSettings();
   warnOfFolders();
-  const sessions = findFiles(process.env).flatMap((file) => {
-    const listed = listSession(file, process.env, settings);
-    return listed ? describe(listed) : [];
-  });
-  warnOf(sessions.flatMap((session) => session.settingsProblems));
   const now = Date.now();
-  const board = arrangeBoard(sessions, (session) => session, now);
-  if (options.json)
-    printJson(board.map((entry) => ({ ...fieldsOf(entry), subagents: entry.subagents.map(fieldsOf) })));
-  else if (board.length === 0) printLines([`No ${ANY_AGENT} sessions were found.`]);
-  else printBoard(board, now);
+  const most = process.stdout.isTTY && !json ? MOST_EARLIER : Number.POSITIVE_INFINITY;
+  const { shown, hidden } = await arrange(listKnown({ env: process.env, cwd: process.cwd() }), most, now);
+  warnOf(rowsIn(shown).flatMap(({ overview }) => overview?.settingsProblems ?? []));
+  if (json)
+    return printJson(shown.map((entry) => ({ ...jsonOf(entry), subagents: entry.subagents.map(jsonOf) })));
+  if (shown.length === 0) return printLines([`No ${ANY_AGENT} sessions were found.`]);
+  const more = `${counted(hidden, "older session")} not shown. Piped output and --json have them all.`;
+  printLines([...boardLines(shown, now, terminal()), ...(hidden > 0 ? ["", more] : [])]);
 }

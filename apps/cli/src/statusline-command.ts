@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { isatty } from "node:tty";
 import {
   buildFooter,
@@ -7,28 +7,16 @@ import {
   footerLine,
   formatCacheDeadline,
 } from "@brimful/core/footer";
-import { peekTranscript, type Transcript, TranscriptError, TranscriptFile } from "@brimful/transcripts";
-import { parseStatuslineInput, type StatuslineInput } from "./statusline-input.ts";
-
-/** A file up to this size is read whole, which gives the tokens in and out, at about the cost of a peek. */
-const WHOLE_FILE_BYTES = 256 * 1024;
+import { storedOverview, updateDigest } from "@brimful/sessions";
+import {
+  claudeCode,
+  parseStatuslineInput,
+  type StatuslineInput,
+} from "@brimful/transcripts/agents/claude-code";
 
 /** Claude Code sets COLUMNS, and indents the line within them. */
 const MARGIN = 4;
 const DEFAULT_WIDTH = 120;
-
-/** Null where there is nothing to read: Claude Code names the file before it writes it. */
-async function readTranscript(path: string): Promise<{ transcript: Transcript; isWhole: boolean } | null> {
-  try {
-    if (statSync(path).size > WHOLE_FILE_BYTES) return { transcript: peekTranscript(path), isWhole: false };
-    const file = new TranscriptFile(path);
-    await file.update();
-    return { transcript: file.transcript, isWhole: true };
-  } catch (error) {
-    if (error instanceof TranscriptError || (error as NodeJS.ErrnoException).code) return null;
-    throw error;
-  }
-}
 
 function statedContext({ usage, windowTokens }: StatuslineInput): Footer["context"] {
   const usedTokens = usage && usage.inputTokens + usage.outputTokens;
@@ -39,21 +27,21 @@ function statedContext({ usage, windowTokens }: StatuslineInput): Footer["contex
 
 async function recordedFooter(input: StatuslineInput): Promise<Footer> {
   const stated = statedContext(input);
-  const read = input.transcriptPath === null ? null : await readTranscript(input.transcriptPath);
-  if (read === null) return { ...EMPTY_FOOTER, context: stated, cacheExpiresAt: input.cacheExpiresAt };
-  const { transcript, isWhole } = read;
+  const { transcriptPath, model, windowTokens, cacheExpiresAt } = input;
+  const stored =
+    transcriptPath === null ? null : { ...claudeCode.store.inFile(transcriptPath), agent: claudeCode };
+  // Claude Code names the file before it writes it.
+  const digest = stored && (await updateDigest(stored, process.env));
+  if (!stored || !digest) return { ...EMPTY_FOOTER, context: stated, cacheExpiresAt };
   // A gateway's name for a model cannot be compared with the one in a response.
-  if (input.model?.startsWith("claude-")) transcript.ledger.facts.model = input.model;
-  const state = transcript.state("session", process.env, { agentWindow: input.windowTokens ?? undefined });
-  const cache = { expiresAt: input.cacheExpiresAt ?? undefined };
-  const footer = buildFooter(state, { isWhole, cache });
-  const isWritten = state.snapshot.steps.some(
-    ({ response }) => response.usage.inputTokens === input.usage?.inputTokens,
-  );
+  const facts = model?.startsWith("claude-") ? { ...digest.facts, model } : digest.facts;
+  const told = { agentWindow: windowTokens ?? undefined, cache: { expiresAt: cacheExpiresAt ?? undefined } };
+  const footer = buildFooter(storedOverview(stored, { ...digest, facts }, process.env, told));
+  const isWritten = digest.lastInputTokens === input.usage?.inputTokens;
   if (!stated || !footer.context || isWritten) return footer;
   // The file trails the agent, so its totals lack the latest response.
   const context = { ...footer.context, usedTokens: stated.usedTokens, isEstimate: false };
-  return { ...footer, context, totals: null, lastResponse: null, cacheExpiresAt: input.cacheExpiresAt };
+  return { ...footer, context, totals: null, lastResponse: null, cacheExpiresAt };
 }
 
 export async function runStatusline(): Promise<void> {

@@ -1,6 +1,6 @@
-import { readSettings } from "@brimful/agent";
-import { type Counter, createCounter, uploadNotice } from "@brimful/agent/counting";
 import type { CountService } from "@brimful/protocol";
+import { readSettings } from "@brimful/sessions";
+import { type Counter, createCounter, uploadNotice } from "@brimful/sessions/counting";
 import type { Context } from "./host.ts";
 
 /** Kept between commands, so that what has been counted is not uploaded again. */

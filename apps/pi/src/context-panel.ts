@@ -1,9 +1,9 @@
-import { fitText, textWidth } from "@brimful/core";
+import { fitText, labelOf, textWidth } from "@brimful/core";
 import {
   type ContextCommand,
-  type ContextSource,
-  contextView,
+  helpView,
   parseContextCommand,
+  type View,
   viewLines,
 } from "@brimful/core/commands";
 import type { Component, Key, Theme, Tui, TuiLibrary } from "./host.ts";
@@ -34,21 +34,25 @@ const TOGGLES: Record<string, { words: string; hint: string }> = {
 export interface PanelHost extends TuiLibrary {
   tui: Tui;
   theme: Theme;
+  answer(command: ContextCommand): Promise<View>;
   close(): void;
 }
 
 /** `/context` as a scrollable overlay. */
 export class ContextPanel implements Component {
   #command: ContextCommand;
+  #view: View;
+  /** The command of the last key, whose answer may not have come yet. */
+  #wanted: ContextCommand;
   #laidOut: { width: number; lines: string[] } | null = null;
   #top = 0;
 
   constructor(
-    private readonly source: ContextSource,
-    command: ContextCommand,
+    { command, view }: { command: ContextCommand; view: View },
     private readonly host: PanelHost,
   ) {
-    this.#command = command;
+    this.#command = this.#wanted = command;
+    this.#view = view;
   }
 
   render(width: number): string[] {
@@ -74,12 +78,12 @@ export class ContextPanel implements Component {
 
   handleInput(data: string): void {
     const is = (...keys: Key[]) => keys.some((key) => this.host.matchesKey(data, key));
-    const toggle = TOGGLES[this.#command.words];
+    const toggle = TOGGLES[this.#wanted.words];
     const view = VIEW_KEYS.find(({ key }) => is(key));
     const page = this.#pageRows - 1;
     if (is("escape", "q", "enter", "ctrl+c")) this.host.close();
-    else if (toggle && is("e", "space")) this.#show(toggle.words);
-    else if (view) this.#show(view.words === "all" && this.#command.words === "all" ? "" : view.words);
+    else if (toggle && is("e", "space")) void this.#show(toggle.words);
+    else if (view) void this.#show(view.words === "all" && this.#wanted.words === "all" ? "" : view.words);
     else if (is("down", "j")) this.#scroll(1);
     else if (is("up", "k")) this.#scroll(-1);
     else if (is("pageDown", "space")) this.#scroll(page);
@@ -104,13 +108,17 @@ export class ContextPanel implements Component {
   #linesAt(width: number): string[] {
     if (this.#laidOut?.width !== width) {
       const terminal = { width, hasColour: !process.env.NO_COLOR, foldsBodies: true };
-      this.#laidOut = { width, lines: viewLines(contextView(this.#command, this.source), terminal) };
+      this.#laidOut = { width, lines: viewLines(this.#view, terminal) };
     }
     return this.#laidOut.lines;
   }
 
-  #show(words: string): void {
-    this.#command = parseContextCommand(words);
+  async #show(words: string): Promise<void> {
+    const command = parseContextCommand(words);
+    this.#wanted = command;
+    const view = await this.host.answer(command).catch((error: Error) => helpView(labelOf(error.message)));
+    if (command !== this.#wanted) return;
+    [this.#command, this.#view] = [command, view];
     this.invalidate();
     this.#scroll(-this.#top);
   }

@@ -1,31 +1,42 @@
-import { withEvidence } from "@brimful/agent/findings";
-import { contextSourceOfSnapshot, getContextReportSnapshot } from "@brimful/agent/pi";
-import { completeContextCommand, contextView, parseContextCommand, viewText } from "@brimful/core/commands";
+import {
+  type ContextCommand,
+  completeContextCommand,
+  parseContextCommand,
+  viewText,
+} from "@brimful/core/commands";
+import { answerContext } from "@brimful/sessions";
 import { matchesKey, truncateToWidth } from "@earendil-works/pi-tui";
 import { chosenCounter } from "./chosen-counter.ts";
 import { ContextPanel, PANEL_WIDTH } from "./context-panel.ts";
 import type { CommandContext, Pi } from "./host.ts";
+import { liveReading } from "./live-reading.ts";
 import { suggestionsOf, tell } from "./tell.ts";
 
-export { buildContextReport, getContextReportSnapshot } from "@brimful/agent/pi";
+export { buildContextReport, getContextReportSnapshot } from "@brimful/sessions/library";
 
 async function showContext(pi: Pi, argument: string, ctx: CommandContext): Promise<void> {
-  const snapshot = getContextReportSnapshot(pi, ctx);
-  if (!snapshot) return tell(ctx, { level: "error", text: "This version of Pi does not share its context." });
+  if (!ctx.getSystemPrompt)
+    return tell(ctx, { level: "error", text: "This version of Pi does not share its context." });
   const command = parseContextCommand(argument);
   const counter = command.words === "help" ? undefined : chosenCounter(ctx);
-  const source = await withEvidence(await contextSourceOfSnapshot(snapshot, counter), command, process.env);
-  if (ctx.mode !== "tui")
-    return tell(ctx, { level: "info", text: viewText(contextView(command, source), 100) });
+  const estimated = await liveReading(pi, ctx);
+  const reading = (await counter?.count(estimated)) ?? estimated;
+  const answer = (asked: ContextCommand) => answerContext(asked, reading, process.env);
+  const view = await answer(command);
+  if (ctx.mode !== "tui") return tell(ctx, { level: "info", text: viewText(view, 100) });
   await ctx.ui.custom(
     (tui, theme, _keybindings, done) =>
-      new ContextPanel(source, command, {
-        tui,
-        theme,
-        matchesKey,
-        truncateToWidth,
-        close: () => done(undefined),
-      }),
+      new ContextPanel(
+        { command, view },
+        {
+          answer,
+          tui,
+          theme,
+          matchesKey,
+          truncateToWidth,
+          close: () => done(undefined),
+        },
+      ),
     { overlay: true, overlayOptions: { width: PANEL_WIDTH, margin: 0 } },
   );
 }

@@ -1,6 +1,6 @@
 import { fitText, labelOf, shownPath, textWidth } from "@brimful/core";
 import { EMPTY_FOOTER, type Footer, footerLine, nextCacheTick } from "@brimful/core/footer";
-import { homeOf, LivePiSession } from "@brimful/transcripts";
+import { homeOf } from "@brimful/transcripts";
 import type { Component, Context, FooterData, Pi, Theme, Tui, TuiLibrary } from "./host.ts";
 import { footerVersion, readFooter } from "./live-footer.ts";
 
@@ -18,7 +18,6 @@ const GAP = "  ";
 
 /** In place of Pi's own footer: the folder, the figures, and any other extension's status. */
 export class FooterComponent implements Component {
-  readonly #session = new LivePiSession();
   readonly #stopWatchingBranch: () => void;
   #footer = EMPTY_FOOTER;
   #problem: string | null = null;
@@ -86,7 +85,7 @@ export class FooterComponent implements Component {
       if (!this.#isDisposed) tui.requestRender();
     };
     for (const { ready } of pi.getPendingNamespaces?.() ?? []) ready.then(redraw, redraw);
-    readFooter(this.#session, pi, ctx)
+    readFooter(pi, ctx)
       .then(
         (footer) => {
           this.#footer = footer;

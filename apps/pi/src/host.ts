@@ -1,5 +1,5 @@
 // The parts of Pi that the extensions use. test/agents/pi-types.test.ts checks them against Pi's own types.
-import type { PiReportApi, PiReportContext } from "@brimful/agent/pi";
+import type { PiReportApi, PiReportContext } from "@brimful/transcripts/agents/pi";
 
 export interface Component {
   render(width: number): string[];

@@ -32,14 +32,14 @@ async function answer<Result>(handle: () => Result | Promise<Result>): Promise<R
   }
 }
 
-function handlersFor(sessions: Sessions, client: Notify, env: Environment): Handlers {
+function handlersFor(sessions: Sessions, client: Notify): Handlers {
   return {
     "_brimful/sessions": () => sessions.list(client),
     "_brimful/entries": ({ sessionId, ...range }) =>
       sessions.driven(sessionId)?.conversation.entries(range) ??
-      answerEntries(sessions.get(sessionId).publisher, range, env),
+      answerEntries(sessions.get(sessionId).publisher, range),
     "_brimful/body": ({ sessionId, item }) => answerBody(sessions.get(sessionId).publisher, item),
-    "_brimful/report": ({ sessionId }) => answerReport(sessions.get(sessionId).publisher, env),
+    "_brimful/report": ({ sessionId }) => answerReport(sessions.get(sessionId).publisher),
     "_brimful/set_window": ({ sessionId, tokens }) => sessions.setWindow(sessionId, tokens).then(() => ({})),
   };
 }
@@ -66,7 +66,7 @@ function connect(sessions: Sessions, driven: DrivenHandlers, stream: Stream, env
       app.onRequest(method, parse, ({ params }) => answer(() => handlers[method](params)));
     }
   };
-  serveAll(requestSchemas, handlersFor(sessions, client, env));
+  serveAll(requestSchemas, handlersFor(sessions, client));
   serveAll(viewRequestSchemas, withDrivenViews(viewHandlers(sessions, env), sessions));
   serveAll(drivenRequestSchemas, driven);
   const connection = app.connect(stream);

@@ -13,6 +13,8 @@ export * from "./ledger/holdings.ts";
 export * from "./ledger/item.ts";
 export * from "./ledger/ledger.ts";
 export type { Compaction, Step } from "./ledger/replay.ts";
+export * from "./reading/digest.ts";
+export * from "./reading/reading.ts";
 export * from "./report/age.ts";
 export * from "./report/categories.ts";
 export * from "./report/format.ts";

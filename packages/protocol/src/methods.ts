@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { DrivenState } from "./driven.ts";
 import type { ContextReport } from "./report.ts";
-import type { Body, Entry, SessionStatus, SessionSummary } from "./session.ts";
+import type { Alert, Body, Entry, SessionStatus, SessionSummary } from "./session.ts";
 
 /** The most entries that one request may ask for. */
 export const ENTRY_PAGE_LIMIT = 200;
@@ -43,6 +43,7 @@ export interface RequestResults {
 /** Brimful's own notifications, from the agent process to the page. */
 export interface Notifications {
   "_brimful/sessions_changed": { changed: SessionSummary[]; removed: string[] };
+  "_brimful/alert": Alert;
   "_brimful/status": SessionStatus;
   "_brimful/driven": DrivenState;
   /** A message has grown. This spares the page from fetching every entry on screen for each few words. */

@@ -20,9 +20,17 @@ export interface SessionSummary {
   isSample: boolean;
   /** Whether the last turn has not ended. */
   isWorking: boolean;
-  usage: UsageUpdate;
+  /** Null until the session has been read. */
+  usage: UsageUpdate | null;
   /** Set while the app drives it. */
   driven?: { agentName: string; waitsFor: "permission" | "restart" | null };
+}
+
+/** A session is near compaction, and the user has asked to be told. */
+export interface Alert {
+  sessionId: string;
+  title: string;
+  body: string;
 }
 
 export type SessionPhase =
@@ -44,7 +52,7 @@ export interface SessionStatus {
   entryCount: number;
   damagedLines: number;
   /** A sentence for each of the agent's settings files that could not be used. */
-  settingsProblems?: string[];
+  settingsProblems?: readonly string[];
   counting?: CountingPhase;
 }
 

@@ -1,17 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { resolve } from "node:path";
-import type { Environment } from "./agent.ts";
 import { isObject, type JsonObject } from "./json.ts";
-
-export function homeOf(env: Environment): string {
-  return env.HOME || env.USERPROFILE || homedir();
-}
-
-/** The folder that a variable names, else the default one under the home directory. */
-export function agentFolder(env: Environment, variable: string, fallback: string): string {
-  return resolve((env[variable] || `~/${fallback}`).replace(/^~(?=$|[\\/])/, () => homeOf(env)));
-}
 
 type Parse = (text: string) => unknown;
 
@@ -24,7 +12,8 @@ interface SettingsFile {
   problem?: string;
 }
 
-const parsed = new Map<string, SettingsFile & { version: string }>();
+/** Every file that has been asked for, the missing ones too. */
+const parsed = new Map<string, SettingsFile & { version: string | null }>();
 
 function parseFile(file: string, parse: Parse): SettingsFile {
   const unusable = (cause: string) => ({
@@ -53,10 +42,23 @@ function versionOf(file: string): string | null {
 
 export function readSettingsFile(file: string, parse: Parse = JSON.parse): SettingsFile {
   const version = versionOf(file);
-  if (version === null) return { settings: {} };
   const known = parsed.get(file);
   if (known?.version === version) return known;
-  const read = { ...parseFile(file, parse), version };
+  const read = { ...(version === null ? { settings: {} } : parseFile(file, parse)), version };
   parsed.set(file, read);
   return read;
+}
+
+/** Returns a test of whether any file that has been asked for has changed since the test was last made. */
+export function createSettingsCheck(): () => boolean {
+  const seen = new Map<string, string | null>();
+  return () => {
+    let hasChanged = false;
+    for (const [file, read] of parsed) {
+      const version = versionOf(file);
+      hasChanged ||= version !== (seen.has(file) ? seen.get(file) : read.version);
+      seen.set(file, version);
+    }
+    return hasChanged;
+  };
 }

@@ -1,30 +1,20 @@
 import type { AgentProfile, Block, LedgerEvent, LimitHints, ReaderMemory, SessionFacts } from "@brimful/core";
 import type { ReadSettings } from "./agent-settings.ts";
 import type { ToolKinds } from "./blocks/tool-kinds.ts";
+import type { Environment } from "./environment.ts";
 import type { JsonObject } from "./json.ts";
 import type { ProposalReader } from "./proposal.ts";
+import type { Store } from "./stores/store.ts";
 
 export type Emit = (event: LedgerEvent) => void;
 
 /** Takes a transcript's records in order. `index` numbers them from 0. */
 export type Reader = (record: JsonObject, index: number) => void;
 
-export type Environment = Readonly<Record<string, string | undefined>>;
-
-/** Earlier history that a transcript points to instead of repeating it. */
-export interface HistoryBase {
-  /** The end of the name of the file that holds it. */
-  fileSuffix: string;
-  includes(record: JsonObject): boolean;
-}
-
 /** Everything that Brimful knows about one agent. */
 export interface Agent extends AgentProfile {
   tools: ToolKinds;
-  /** The folders that the agent keeps its transcripts under. */
-  folders(env: Environment): string[];
-  /** How many folders deep below those a transcript may lie. */
-  depth: number;
+  store: Store;
   /** Whether only this agent writes such a record. */
   recognises(record: JsonObject): boolean;
   /** With a checkpoint's facts and `memory`, it starts at the record of the response that carried them. */
@@ -33,11 +23,10 @@ export interface Agent extends AgentProfile {
   blocksOf(record: JsonObject): Block[];
   /** For an agent whose ACP adapter states less than a tool call would do. */
   proposalOf?: ProposalReader;
-  /** Text that marks the kinds of line whose latest the reader needs, if it is to start within a turn. */
-  turnMarks?: readonly string[];
   /** For an agent whose fork opens with copies of its source's lines, which name the source's folder. */
   folderOf?(record: JsonObject): { cwd: string; isCopied: boolean } | null;
-  baseOf?(firstRecord: JsonObject): HistoryBase | null;
+  /** For an agent that keeps its sessions' names outside their transcripts. */
+  nameOf?(id: string, env: Environment): string | null;
   /** From the agent's settings and defaults. */
   limitHints(facts: SessionFacts, env: Environment, readSettings: ReadSettings): LimitHints;
 }

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { claudeCode } from "./agents/claude-code/index.ts";
 import { ClaudeBuilder, prose } from "./testing/index.ts";
 import { Transcript } from "./transcript.ts";
 
@@ -31,7 +32,7 @@ test.each([
   ["startUpGrew", opened().user("More").assistant(reply(25_000, "claude-sonnet-4-6"))],
   ["unattributed", opened().user("More").assistant(reply(25_000))],
 ])("a step names its outcome: %s", (kind, { records }) => {
-  const transcript = new Transcript();
+  const transcript = new Transcript(claudeCode, () => null);
   for (const record of records) transcript.read(record);
   expect(transcript.ledger.snapshot().steps.at(-1)?.anchoring.kind).toBe(kind);
 });

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { shareable } from "@brimful/core";
+import { allRows, ClaudeBuilder, PiBuilder, prose, reportOf, tokensOf } from "@brimful/sessions/testing";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, test } from "vitest";
-import { allRows, ClaudeBuilder, PiBuilder, prose, reportOf, tokensOf } from "./testing/index.ts";
 
 const started = (model = "claude-opus-4-6") =>
   new ClaudeBuilder({ model }).user("Hello").assistant({ input: 20_000, output: 5, text: "Hi" });

@@ -1,23 +1,9 @@
-export type { Agent, Environment } from "./agent.ts";
-export { homeOf } from "./agent-settings.ts";
-export { AGENTS, ANY_AGENT } from "./agents/index.ts";
-export { PI_DEFAULT_RESERVE, piReserve } from "./agents/pi/limits.ts";
-export { LivePiSession } from "./agents/pi/live-session.ts";
-export type { PiSetup, PiTool } from "./agents/pi/setup.ts";
-export {
-  asSession,
-  type FoundFile,
-  findFiles,
-  folderProblems,
-  newestSession,
-  sessionsWithId,
-} from "./discovery/find.ts";
-export { watchTranscripts } from "./discovery/watch.ts";
-export { followFile } from "./file/follow.ts";
-export { MissingFileError } from "./file/open-file.ts";
-export { peekHead, peekTranscript } from "./file/peek.ts";
-export { recordsFrom } from "./file/records-from.ts";
-export { TranscriptFile } from "./file/transcript-file.ts";
+export type { Agent } from "./agent.ts";
+export { createSettingsCheck, readSettingsFile } from "./agent-settings.ts";
+export { AGENTS, ANY_AGENT, agentWithId } from "./agents/index.ts";
+export * from "./discovery.ts";
+export { type Environment, homeOf, type Scope } from "./environment.ts";
+export * from "./errors.ts";
 export { type JsonObject, objectOf, stringOf } from "./json.ts";
 export {
   type FileChange,
@@ -26,5 +12,8 @@ export {
   type StatedCall,
   statedProposal,
 } from "./proposal.ts";
-export { type KnownLimits, Transcript, TranscriptError } from "./transcript.ts";
-export { sourceOfRecords, type TranscriptSource } from "./transcript-source.ts";
+export { followFile } from "./stores/files/follow.ts";
+export { refusalOf } from "./stores/files/refusal.ts";
+export { recordsFrom } from "./stores/jsonl/records-from.ts";
+export * from "./stores/store.ts";
+export { Transcript, type TranscriptCheckpoint, titleIn, transcriptOf } from "./transcript.ts";

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { type Snapshot, sumOf } from "@brimful/core";
 import { expect, test } from "vitest";
+import { claudeCode } from "./agents/claude-code/index.ts";
 import { ClaudeBuilder, prose } from "./testing/index.ts";
 import { Transcript } from "./transcript.ts";
 
@@ -9,7 +10,7 @@ const example = page.slice(page.indexOf("## An example"), page.indexOf("## Estim
 
 const read = (file: string) => ({ id: file, name: "Read", input: { file_path: file } });
 const session = new ClaudeBuilder().user("Why is the cart's total wrong?");
-const transcript = new Transcript();
+const transcript = new Transcript(claudeCode, () => null);
 const moments = [
   () => session.assistant({ input: 20_000, output: 120, calls: [read("cart.ts"), read("tax.ts")] }),
   () => session.result("cart.ts", prose(3000)).result("tax.ts", prose(1000)),

@@ -1,39 +1,66 @@
-import { type Item, Ledger, type LimitHints, resolveLimits, type SessionState } from "@brimful/core";
-import type { Agent, Environment, Reader } from "./agent.ts";
-import { AGENTS } from "./agents/index.ts";
+import { type Block, type CheckpointState, type Item, Ledger, type Snapshot } from "@brimful/core";
+import type { Agent, Reader } from "./agent.ts";
 import type { JsonObject } from "./json.ts";
-import { limitHintsOf } from "./limit-hints.ts";
 import { loadTokenizer } from "./tokenizer.ts";
-
-/** A problem with a file that its user can act on. The message names the file and the cause. */
-export class TranscriptError extends Error {}
-
-/** Limits from outside the transcript and the agent's settings. */
-export type KnownLimits = Pick<LimitHints, "userWindow" | "agentWindow" | "agentReserve">;
 
 /** About 10 ms of tokenizing, after which other work gets a turn. */
 const COUNTING_SLICE = 50_000;
 
-const UNRECOGNISED_LIMIT = 10_000;
+/** A file in which this many lines go by unrecognised is no transcript. */
+export const UNRECOGNISED_LIMIT = 10_000;
 
-/** Records in, state out. The first record that only one agent writes picks the reader. */
+const isPromptInWords = ({ category, characters, label }: Item) =>
+  category === "userInput" && characters && !/^\/\w*$/.test(label);
+
+/** What a session that its agent has not named is titled by: the first that there is. */
+interface Opening {
+  prompt: string | null;
+  command: string | null;
+}
+
+/** All that a transcript needs to go on from one of its records. It is plain JSON. */
+export interface TranscriptCheckpoint {
+  ledger: CheckpointState;
+  opening: Opening;
+}
+
+function openingIn(items: readonly Item[], earlier?: Opening): Opening {
+  const prompt = earlier?.prompt ?? items.find(isPromptInWords)?.label ?? null;
+  const isCommand = ({ kind }: Item) => kind === "userCommand";
+  return { prompt, command: prompt ? null : (earlier?.command ?? items.find(isCommand)?.label ?? null) };
+}
+
+export function titleIn(items: readonly Item[], earlier?: Opening): string | null {
+  const { prompt, command } = openingIn(items, earlier);
+  return prompt ?? command;
+}
+
+/** Puts one session's records through its agent's reader, into a ledger. */
 export class Transcript {
   /** How many records have been read, which is also the next one's number. */
   records = 0;
   damagedLines = 0;
-  /** Whether it is a fork that begins with its source's lines. Undefined until a line names a folder. */
-  opensWithCopies: boolean | undefined;
+  readonly ledger: Ledger;
+  /** Null until a record has come that only this agent writes. */
   #reader: Reader | null = null;
 
-  /** To read from a checkpoint, give `Ledger.from(state)` and the agent, which a tail may not show. */
+  /** `recordAt` gives a record again, as the ledger keeps no text. With `from`, the records are a tail. */
   constructor(
-    readonly ledger = new Ledger(),
-    public format: Agent | null = null,
-  ) {}
+    readonly agent: Agent,
+    private readonly recordAt: (record: number) => JsonObject | null,
+    private readonly from?: TranscriptCheckpoint,
+  ) {
+    this.ledger = from ? Ledger.from(from.ledger) : new Ledger();
+    if (from) this.#startReader();
+  }
+
+  get isRecognised(): boolean {
+    return this.#reader !== null;
+  }
 
   /** Whether so much has gone by unrecognised that the rest is not worth reading. */
-  get isHopeless(): boolean {
-    return this.format === null && this.records + this.damagedLines > UNRECOGNISED_LIMIT;
+  get isForeign(): boolean {
+    return !this.isRecognised && this.records + this.damagedLines > UNRECOGNISED_LIMIT;
   }
 
   /** Null stands for a damaged line. */
@@ -42,13 +69,7 @@ export class Transcript {
       this.damagedLines++;
       return;
     }
-    this.format ??= AGENTS.find((format) => format.recognises(record)) ?? null;
-    this.#reader ??=
-      this.format?.createReader(
-        (event) => this.ledger.apply(event, this.records),
-        this.ledger.readerMemory,
-      ) ?? null;
-    this.opensWithCopies ??= this.format?.folderOf?.(record)?.isCopied;
+    if (!this.isRecognised && this.agent.recognises(record)) this.#startReader();
     try {
       this.#reader?.(record, this.records);
     } catch (error) {
@@ -59,11 +80,6 @@ export class Transcript {
     this.records++;
   }
 
-  /** Says that records were left out here. */
-  skip(): void {
-    this.ledger.apply({ type: "gap" }, this.records);
-  }
-
   /** Counts GPT's items with its real tokenizer. Without this they are estimated like any others. */
   async countExactly(): Promise<void> {
     if (this.ledger.tokenizerPolicy.wantsTokenizer)
@@ -71,28 +87,42 @@ export class Transcript {
     while (this.ledger.tokenizerPolicy.countAhead(COUNTING_SLICE)) await new Promise(setImmediate);
   }
 
-  /** The agent's name for the session, else its first prompt in words. */
-  get title(): string | null {
-    const isWords = ({ category, characters, label }: Item) =>
-      category === "userInput" && characters && !/^\/\w*$/.test(label);
-    return this.ledger.facts.title ?? this.ledger.items.find(isWords)?.label ?? null;
+  /** Loads the tokenizer only where it could move the total. The breakdown may stay rough. */
+  async countTotal(): Promise<void> {
+    const { ledger } = this;
+    if (ledger.tokenizerPolicy.couldMoveTotal(ledger.snapshot())) await this.countExactly();
   }
 
-  /** `fallbackId` stands in where the transcript states no id. */
-  state(fallbackId: string, env: Environment, known: KnownLimits = {}): SessionState {
-    if (this.format === null) throw new TranscriptError(`${fallbackId} is not a transcript.`);
-    const read = this.ledger.snapshot();
-    const isCommand = (item: Item) => item.kind === "userCommand";
-    const title = this.title ?? read.items.find(isCommand)?.label ?? null;
-    const snapshot = { ...read, facts: { ...read.facts, title } };
-    const { settingsProblems, ...hints } = limitHintsOf(this.format, snapshot.facts, env);
-    const limits = resolveLimits(snapshot, {
-      ...hints,
-      userWindow: known.userWindow,
-      agentWindow: known.agentWindow ?? hints.agentWindow,
-      agentReserve: known.agentReserve ?? hints.agentReserve,
-    });
-    const id = snapshot.facts.id ?? fallbackId;
-    return { agent: this.format, id, snapshot, limits, damagedLines: this.damagedLines, settingsProblems };
+  snapshot(): Snapshot {
+    const snapshot = this.ledger.snapshot();
+    const { facts, items } = snapshot;
+    return { ...snapshot, facts: { ...facts, title: facts.title ?? titleIn(items, this.from?.opening) } };
   }
+
+  /** The number of a recent record, and what reading could go on from there with. */
+  checkpoint(): { record: number; state: TranscriptCheckpoint } | null {
+    const own = this.ledger.checkpoint();
+    const opening = openingIn(this.ledger.items, this.from?.opening);
+    return own && { record: own.record, state: { ledger: own.state, opening } };
+  }
+
+  blocksOf(items: readonly Pick<Item, "record" | "part">[]): (Block | null)[] {
+    const byRecord = new Map<number, Block[]>();
+    return items.map(({ record, part }) => {
+      if (!byRecord.has(record)) byRecord.set(record, this.agent.blocksOf(this.recordAt(record) ?? {}));
+      return byRecord.get(record)?.[part] ?? null;
+    });
+  }
+
+  #startReader(): void {
+    const { agent, ledger } = this;
+    this.#reader = agent.createReader((event) => ledger.apply(event, this.records), ledger.readerMemory);
+  }
+}
+
+/** For records that are already in memory. */
+export function transcriptOf(agent: Agent, records: readonly JsonObject[]): Transcript {
+  const transcript = new Transcript(agent, (record) => records[record] ?? null);
+  for (const record of records) transcript.read(record);
+  return transcript;
 }

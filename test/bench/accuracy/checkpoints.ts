@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { tableLines } from "@brimful/core";
-import { followCheckpoints } from "../../../packages/transcripts/src/testing/follow-checkpoints.ts";
+import { followCheckpoints } from "../../../packages/sessions/src/testing/follow-checkpoints.ts";
+import { emptyTranscript } from "../../../packages/sessions/src/testing/report-of.ts";
 import { loadTokenizer } from "../../../packages/transcripts/src/tokenizer.ts";
-import { Transcript } from "../../../packages/transcripts/src/transcript.ts";
 import { recordsOf, transcriptsIn } from "./recordings.ts";
 
 const MOST_ERROR = 0.003;
@@ -36,10 +36,11 @@ for (const stride of STRIDES) {
 /** At every cut: how far the total is off without the tokenizer, where the ledger says that it cannot matter. */
 const skipping = { cuts: 0, skipped: 0, error: 0, files: 0, skippedFiles: 0 };
 for (const path of transcriptsIn(process.argv[2])) {
-  const [counted, estimated] = [new Transcript(), new Transcript()];
+  const records = recordsOf(path);
+  const [counted, estimated] = [emptyTranscript({ records }), emptyTranscript({ records })];
   counted.ledger.tokenizerPolicy.setTokenizer(tokenizer);
   const policy = estimated.ledger.tokenizerPolicy;
-  for (const record of recordsOf(path)) {
+  for (const record of records) {
     for (const transcript of [counted, estimated]) transcript.read(record);
     if (!policy.wantsTokenizer) continue;
     skipping.cuts++;

@@ -1,10 +1,7 @@
 import { relative } from "node:path";
 import type { LedgerEvent } from "@brimful/core";
-import { AGENTS } from "../../../packages/transcripts/src/agents/index.ts";
-import { transcriptsUnder } from "../../../packages/transcripts/src/discovery/walk.ts";
-import { readLines } from "../../../packages/transcripts/src/file/lines.ts";
-import { openFile } from "../../../packages/transcripts/src/file/open-file.ts";
-import type { JsonObject } from "../../../packages/transcripts/src/json.ts";
+import { AGENTS, type JsonObject, recordsFrom } from "@brimful/transcripts";
+import { filesUnder } from "../../../packages/transcripts/src/stores/files/walk.ts";
 
 /** What a reader made of one transcript, record by record, so that it can be played to many ledgers. */
 export interface Recording {
@@ -15,16 +12,9 @@ export interface Recording {
 const DEEPEST_FOLDER = 8;
 
 export const transcriptsIn = (folder: string | undefined) =>
-  transcriptsUnder(folder ?? "", DEEPEST_FOLDER).sort();
+  filesUnder([{ folder: folder ?? "", depth: DEEPEST_FOLDER }], /\.jsonl$/).sort();
 
-export function recordsOf(path: string): JsonObject[] {
-  const file = openFile(path);
-  const lines = [...readLines(file.fd, 0, file.stats.size)].flatMap((line) =>
-    line.record ? [line.record] : [],
-  );
-  file.close();
-  return lines;
-}
+export const recordsOf = (path: string): JsonObject[] => [...recordsFrom(path, 0)];
 
 function record(path: string): LedgerEvent[][] {
   const lines = recordsOf(path);

@@ -5,14 +5,12 @@ import "./theme/controls.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./app.tsx";
-import { notifyNearCompaction } from "./board/notify.ts";
 import { stayConnected } from "./connection/stay-connected.ts";
 import { followSettings } from "./settings/settings-store.ts";
 import { keepDoubleClicksOnOneButton } from "./theme/double-click.ts";
 
 keepDoubleClicksOnOneButton();
 followSettings();
-notifyNearCompaction();
 void stayConnected();
 
 const root = document.getElementById("root");

@@ -11,6 +11,7 @@ import {
   type RequestPermissionResponse,
   type SessionUpdate,
 } from "@agentclientprotocol/sdk";
+import type { StoredSession } from "@brimful/transcripts";
 import { findTranscript } from "../relay/find-transcript.ts";
 import {
   type AgentExit,
@@ -142,7 +143,7 @@ export class AgentLink {
   }
 
   /** For when the relay has not read the transcript yet, as in a first turn that was cut short. */
-  findTranscript(): Promise<string | null> {
+  findTranscript(): Promise<StoredSession | null> {
     const { agent, folder } = this.options;
     const agentName = this.initialized?.agentInfo?.name ?? null;
     return findTranscript({ sessionId: this.sessionId ?? "", cwd: folder, agentName, env: agent.env });

@@ -1,8 +1,8 @@
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
 import { ACP_AGENT, type AgentProfile } from "@brimful/core";
 import type { AgentName } from "@brimful/protocol";
+import { readSettings } from "@brimful/sessions";
 import { AGENTS, type Environment, type JsonObject, objectOf, stringOf } from "@brimful/transcripts";
-import { readSettings } from "../settings/settings.ts";
 
 export interface Preset {
   /** The adapter, then any program that it looks for on PATH. Each has the command that installs it. */

@@ -1,7 +1,7 @@
 import { ACP_AGENT, type Shorten } from "@brimful/core";
 import type { Entry, LiveBody, RequestResults } from "@brimful/protocol";
 import type { Publisher } from "../publishing/publisher.ts";
-import { entriesOf } from "../sessions/entries.ts";
+import { entriesOf, placesOf } from "../sessions/entries.ts";
 import { liveEntry } from "./live-entries.ts";
 import { LiveRows } from "./live-rows.ts";
 import { liveBodyOf } from "./tool-calls.ts";
@@ -66,8 +66,8 @@ export class DrivenConversation {
   get #strands(): Strand[] {
     const { latest } = this.options.publisher;
     if (this.#woven?.from !== latest) {
-      const isTranscript = latest !== null && latest.state.agent !== ACP_AGENT;
-      this.#woven = { from: latest, strands: weave(latest?.places ?? [], this.live.rows, isTranscript) };
+      const isTranscript = latest !== null && latest.agent !== ACP_AGENT;
+      this.#woven = { from: latest, strands: weave(placesOf(latest), this.live.rows, isTranscript) };
     }
     return this.#woven.strands;
   }
@@ -77,19 +77,9 @@ export class DrivenConversation {
     const { latest, shown } = publisher;
     const { shorten } = this;
     const places = strands.flatMap(({ place }) => place ?? []);
+    // An agent that was killed never records the end of its turn.
     const recorded =
-      latest && shown
-        ? entriesOf(places, {
-            // An agent that was killed never records the end of its turn.
-            snapshot: {
-              ...latest.state.snapshot,
-              facts: { ...latest.state.snapshot.facts, isWorking: isInTurn() },
-            },
-            source: latest.source,
-            shownHoldings: shown.state.snapshot.holdings,
-            shorten,
-          })
-        : [];
+      latest && shown ? entriesOf(places, { latest, shown, isWorking: isInTurn(), shorten }) : [];
     return strands.flatMap(({ place, row }) => {
       const entry = place && recorded.shift();
       if (!row) return entry ?? [];

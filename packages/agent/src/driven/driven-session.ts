@@ -1,12 +1,19 @@
-import { ACP_AGENT, abbreviateHome, labelOf, pathShortener } from "@brimful/core";
-import { type DrivenState, isInTurn, type SessionSummary, type UsageUpdate } from "@brimful/protocol";
-import { type Environment, homeOf, TranscriptFile } from "@brimful/transcripts";
+import {
+  ACP_AGENT,
+  abbreviateHome,
+  labelOf,
+  pathShortener,
+  type Reading,
+  usageUpdateOf,
+} from "@brimful/core";
+import { type DrivenState, isInTurn, type SessionSummary } from "@brimful/protocol";
+import { type Environment, homeOf, type StoredSession } from "@brimful/transcripts";
 import { CD_DESCRIPTION } from "../folders/index.ts";
-import type { Reading } from "../publishing/live-count.ts";
 import { Publisher } from "../publishing/publisher.ts";
 import type { RelayedSession } from "../relay/index.ts";
+import { placesOf } from "../sessions/entries.ts";
 import type { Notify, OpenSession } from "../sessions/open-session.ts";
-import { sessionIdOf, summaryOf } from "../sessions/session-list.ts";
+import { sessionIdOf } from "../sessions/summary.ts";
 import type { Origin } from "./agent-link.ts";
 import { type ConfiguredAgent, configuredAgent } from "./agents.ts";
 import { DrivenConversation } from "./driven-conversation.ts";
@@ -19,8 +26,8 @@ export interface Drive {
   agent: ConfiguredAgent;
   folder: string;
   origin: Origin;
-  /** For a session on disk: its file, and what has been read of it, to show while the agent starts. */
-  file?: string | undefined;
+  /** For a session on disk: where it lies, and what has been read of it, to show while the agent starts. */
+  stored?: StoredSession | undefined;
   reading?: Reading | undefined;
   carried?: Carried | null;
 }
@@ -35,12 +42,6 @@ export interface DrivenOptions extends Drive {
 /** The list is told of a change no more often than this, since it sorts every session for each. */
 const SUMMARY_MS = 200;
 
-function asReported(update: UsageUpdate, { cost }: UsageUpdate): UsageUpdate {
-  const brimful =
-    update._meta && ({ ...update._meta.brimful, basis: "reported", forecastTokens: 0 } as const);
-  return { ...update, cost, _meta: brimful && { brimful } };
-}
-
 /** A session whose agent Brimful runs. It lasts until it is released, whether or not a page shows it. */
 export class DrivenSession implements OpenSession {
   readonly sessionId: string;
@@ -49,7 +50,7 @@ export class DrivenSession implements OpenSession {
   readonly conversation: DrivenConversation;
   readonly driver: Driver;
   agent: ConfiguredAgent;
-  file: string | null;
+  stored: StoredSession | null;
   /** The `/cd` that is waiting for the turn to end, or opening its session. */
   move: { isOpening: boolean } | null = null;
   readonly kept: KeptChoices;
@@ -63,20 +64,26 @@ export class DrivenSession implements OpenSession {
   #isClosed = false;
 
   constructor(private readonly options: DrivenOptions) {
-    const { sessionId, agent, folder, origin, env, file = null, reading } = options;
-    const broadcast = this.#amending((...message) => this.#isClosed || options.broadcast(...message));
+    const { sessionId, agent, folder, origin, env, stored = null, reading } = options;
+    const broadcast: Notify = (...message) => this.#isClosed || options.broadcast(...message);
     this.sessionId = sessionId;
     this.folder = folder;
     this.agent = agent;
-    this.file = file;
+    this.stored = stored;
     this.#origin = origin;
-    this.publisher = new Publisher({ sessionId, env, broadcast, onState: () => this.#changed() });
+    this.publisher = new Publisher({
+      sessionId,
+      env,
+      broadcast,
+      onReading: () => this.#changed(),
+      countEntries: () => this.conversation.entryCount,
+    });
     this.publisher.phase = { name: "ready" };
     this.conversation = new DrivenConversation({
       publisher: this.publisher,
       shortener: () => {
-        const state = this.publisher.latest?.state ?? this.driver.link?.figures?.state();
-        return state ? pathShortener(state, homeOf(env)) : (label) => label;
+        const reading = this.publisher.latest ?? this.driver.link?.figures?.reading();
+        return reading ? pathShortener(reading) : (label) => label;
       },
       isInTurn: () => isInTurn(this.driver.activity),
       waitsForUser: (callId) => this.driver.permissions.isAbout(callId),
@@ -92,13 +99,13 @@ export class DrivenSession implements OpenSession {
     this.driver = new Driver({
       folder,
       conversation: this.conversation,
-      file: () => this.file,
+      stored: () => this.stored,
       inheritance: () => ({
         ...this.kept.inheritance(this.#origin, this.file),
-        recordedModel: this.publisher.latest?.state.snapshot.facts.model ?? null,
+        recordedModel: this.publisher.latest?.digest.facts.model ?? null,
       }),
-      onRecorded: (file) => {
-        this.file = file;
+      onRecorded: (stored) => {
+        this.stored = stored;
       },
       onTurnEnd: () => this.#keepChoices(),
       onFigures: (figures) => this.#publish(figures),
@@ -115,29 +122,32 @@ export class DrivenSession implements OpenSession {
 
   /** The same id, once the agent has something to resume or to fork. */
   get savedId(): string | null {
-    const writesNoFile = this.publisher.latest?.state.agent === ACP_AGENT || this.agent.kind === ACP_AGENT;
+    const writesNoFile = this.publisher.latest?.agent === ACP_AGENT || this.agent.kind === ACP_AGENT;
     const hasKeptWork = this.driver.hasWorked && (writesNoFile || this.file !== null);
     const isSaved = this.#origin.kind !== "new" || this.#hasHistory || hasKeptWork;
     return isSaved ? this.agentSessionId : null;
   }
 
+  get file(): string | null {
+    return this.stored?.file ?? null;
+  }
+
   get watchedId(): string | null {
-    return this.file && sessionIdOf(this.file);
+    return this.stored && sessionIdOf(this.stored);
   }
 
   get summary(): SessionSummary {
     const { sessionId, agent, folder, driver } = this;
     const { env } = this.options;
-    const state = this.publisher.latest?.state;
-    const recorded = state && summaryOf(sessionId, state, this.#updatedAt, env);
+    const reading = this.publisher.latest;
     const { activity, permissions } = driver;
-    const profile = state && state.agent !== ACP_AGENT ? state.agent : agent.kind;
+    const profile = reading && reading.agent !== ACP_AGENT ? reading.agent : agent.kind;
     const waitsFor = permissions.count > 0 ? "permission" : activity === "stopped" ? "restart" : null;
     return {
       sessionId,
       agent: profile.id,
       agentLabel: profile.label,
-      title: driver.announced.title ?? state?.snapshot.facts.title ?? this.#firstPrompt ?? "New session",
+      title: driver.announced.title ?? reading?.title ?? this.#firstPrompt ?? "New session",
       cwd: labelOf(abbreviateHome(folder, homeOf(env))),
       updatedAt: this.#updatedAt,
       transcriptId: this.agentSessionId ?? sessionId,
@@ -145,7 +155,7 @@ export class DrivenSession implements OpenSession {
       isSubagent: false,
       isSample: false,
       isWorking: isInTurn(activity),
-      usage: recorded?.usage ?? { sessionUpdate: "usage_update", used: 0, size: 0 },
+      usage: reading ? usageUpdateOf(reading) : { sessionUpdate: "usage_update", used: 0, size: 0 },
       driven: { agentName: agent.name, waitsFor },
     };
   }
@@ -184,12 +194,7 @@ export class DrivenSession implements OpenSession {
 
   announce(notify: Notify): void {
     notify("_brimful/driven", this.#state);
-    this.publisher.announce(this.#amending(notify));
-  }
-
-  windowKey(): string {
-    if (!this.#figures) throw new Error("The window can be set once the agent has answered.");
-    return this.#figures.windowKey();
+    this.publisher.announce(notify);
   }
 
   recount(): void {
@@ -209,7 +214,7 @@ export class DrivenSession implements OpenSession {
   }
 
   get #hasHistory(): boolean {
-    return this.file !== null && (this.publisher.latest?.places.length ?? 0) > 0;
+    return this.file !== null && placesOf(this.publisher.latest).length > 0;
   }
 
   get #state(): DrivenState {
@@ -234,29 +239,16 @@ export class DrivenSession implements OpenSession {
     };
   }
 
-  /** The publisher knows only the ledger: neither the streamed rows, nor that a total is the agent's own. */
-  #amending(notify: Notify): Notify {
-    return (method, params) => {
-      const reported = this.#figures?.path === "baseline" && this.#figures.reported;
-      if (method === "_brimful/status")
-        notify(method, { ...params, entryCount: this.conversation.entryCount });
-      else if (reported && "update" in params)
-        notify(method, { ...params, update: asReported(params.update as UsageUpdate, reported) });
-      else notify(method, params);
-    };
-  }
-
   #publish(figures: RelayedSession): void {
     if (this.#isClosed) return;
-    const { source } = figures;
     const statedCost = figures.reported?.cost;
     this.#figures = figures;
-    if (source instanceof TranscriptFile) this.file = source.path;
+    this.stored = figures.stored ?? this.stored;
     // An agent's own figure may leave out what the session cost before this run.
     const isWhole = this.#origin.kind === "new" || figures.path === "baseline";
     const isUsable = isWhole && statedCost?.currency === "USD";
     const cost = isUsable ? { amount: statedCost.amount, isListPrice: false, isAtLeast: false } : undefined;
-    this.publisher.publish({ state: figures.state(), source }, { name: "ready" }, cost);
+    this.publisher.publish(figures.reading(), { name: "ready" }, cost);
   }
 
   #keepChoices(): void {

@@ -1,5 +1,6 @@
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
 import type { Activity, AgentProblem } from "@brimful/protocol";
+import type { StoredSession } from "@brimful/transcripts";
 import type { RelayedSession } from "../relay/index.ts";
 import { AgentLink, type Origin } from "./agent-link.ts";
 import type { ConfiguredAgent } from "./agents.ts";
@@ -28,12 +29,12 @@ export interface DriverOptions {
   folder: string;
   conversation: DrivenConversation;
   /** The session's transcript, if it is known yet. */
-  file(): string | null;
+  stored(): StoredSession | null;
   /** Asked once the session's last run has gone. */
   inheritance(): Inheritance;
   onFigures(figures: RelayedSession): void;
   /** Tells of a transcript that holds the prompt of a turn that was cut short. */
-  onRecorded(file: string): void;
+  onRecorded(stored: StoredSession): void;
   /** Called when a turn that reached the agent has ended, even if the agent ended with it. */
   onTurnEnd(): void;
   onChange(): void;
@@ -201,13 +202,13 @@ export class Driver {
 
   async #run(turn: Turn): Promise<void> {
     const { link } = this;
-    const { conversation, file, onRecorded } = this.options;
+    const { conversation, stored, onRecorded } = this.options;
     if (!link) return;
     this.#mark();
     this.announced.dropFinishedPlan();
     const onProblem = (problem: AgentProblem) => this.#fail(problem);
     await turn
-      .run({ link, live: conversation.live, file: file(), onRecorded, onProblem })
+      .run({ link, live: conversation.live, stored: stored(), onRecorded, onProblem })
       .catch((error: unknown) => conversation.live.addNote(describeError(error), true));
   }
 
@@ -240,7 +241,7 @@ export class Driver {
 
   #mark(): void {
     const figures = this.link?.figures;
-    const items = figures?.source.transcript.ledger.items.length ?? 0;
+    const items = figures?.reading().snapshot.items.length ?? 0;
     this.options.conversation.live.mark({ items, isTranscript: figures?.path === "transcript" });
   }
 

@@ -1,13 +1,12 @@
-import { sep } from "node:path";
 import { shownPath } from "@brimful/core";
 import type { MoveOutcome } from "@brimful/protocol";
+import { newestSession, updateDigest } from "@brimful/sessions";
 import {
-  AGENTS,
-  asSession,
+  agentWithId,
   type Environment,
   homeOf,
-  newestSession,
-  peekTranscript,
+  listSessions,
+  type StoredSession,
 } from "@brimful/transcripts";
 import type { FolderHost, Move, Notice } from "../folders/index.ts";
 import type { Sessions } from "../sessions/sessions.ts";
@@ -15,7 +14,6 @@ import type { Origin } from "./agent-link.ts";
 import { carriedFrom, limitMode } from "./carry.ts";
 import type { DrivenSession } from "./driven-session.ts";
 import { mayBeInUse } from "./in-use.ts";
-import { folderOfSession } from "./stored-session.ts";
 
 /** One `/cd` for a driven agent. A session is named by the agent's own id, and each gets a run of its own. */
 export class DrivenFolderHost implements FolderHost {
@@ -24,7 +22,7 @@ export class DrivenFolderHost implements FolderHost {
   /** Whether the wait for the turn is over, so that the move can no longer be replaced. */
   isOpening = false;
   /** The transcript of the session that `newestSession` found. */
-  #found: { file: string; isInUse: boolean } | null = null;
+  #found: { stored: StoredSession; isInUse: boolean } | null = null;
   #arrival: { sessionId: string; leftId: string | null } | null = null;
   #unmade: MoveOutcome | null = null;
 
@@ -65,14 +63,13 @@ export class DrivenFolderHost implements FolderHost {
     const { agent, driver, summary } = this.from;
     const running = this.#runningIn(folder);
     if (running) return running.agentSessionId;
-    const folders = AGENTS.find((format) => format.id === summary.agent)?.folders(agent.env);
-    if (!folders) return (driver.problem ? null : await driver.link?.newestSessionIn(folder)) ?? null;
-    const own = this.sessions.files.filter(({ path }) => folders.some((each) => path.startsWith(each + sep)));
-    const file = newestSession(own, folder, (facts) => folderOfSession(agent.id, facts, env));
-    const state = file && asSession(file, peekTranscript)?.state(file, env);
-    if (!state) return null;
-    this.#found = { file, isInUse: mayBeInUse(agent, file, state, env) };
-    return state.snapshot.facts.id;
+    const known = agentWithId(summary.agent);
+    if (!known) return (driver.problem ? null : await driver.link?.newestSessionIn(folder)) ?? null;
+    const stored = newestSession(listSessions({ env: agent.env, cwd: folder }, [known]), env, folder);
+    const digest = stored && (await updateDigest(stored, env));
+    if (!stored || !digest) return null;
+    this.#found = { stored, isInUse: mayBeInUse(agent, stored, digest, env) };
+    return digest.facts.id;
   }
 
   async open(move: Move): Promise<boolean> {
@@ -105,9 +102,9 @@ export class DrivenFolderHost implements FolderHost {
   async #start(move: Move): Promise<DrivenSession> {
     const { agent } = this.from;
     const carried = carriedFrom(this.from);
-    const file = move.kind === "resume" ? this.#found?.file : undefined;
-    const origin = originOf(move, file !== undefined);
-    const session = this.sessions.drive({ agent, folder: move.folder, origin, file, carried });
+    const stored = move.kind === "resume" ? this.#found?.stored : undefined;
+    const origin = originOf(move, stored !== undefined);
+    const session = this.sessions.drive({ agent, folder: move.folder, origin, stored, carried });
     await session.driver.settled;
     const { problem } = session.driver;
     if (!problem) return session;

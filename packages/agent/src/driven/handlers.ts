@@ -1,10 +1,10 @@
 import { shownPath } from "@brimful/core";
 import type { DrivenMethod, DrivenParams, DrivenResults } from "@brimful/protocol";
+import { settingsPath } from "@brimful/sessions";
 import { homeOf } from "@brimful/transcripts";
 import { completeCd } from "../folders/index.ts";
 import { resolveFolder } from "../folders/paths.ts";
 import type { HostOptions, Sessions } from "../sessions/sessions.ts";
-import { settingsPath } from "../settings/settings.ts";
 import { configuredAgent, configuredAgents } from "./agents.ts";
 import { continueSession } from "./continue-session.ts";
 import { Moves } from "./moves.ts";
@@ -54,7 +54,7 @@ export function drivenHandlers(sessions: Sessions, { cwd, env }: HostOptions): D
         sessionId: sessions.drive({ agent, folder: place.folder, origin: { kind: "new" } }).sessionId,
       };
     },
-    "_brimful/continue": (params) => ({ isContinued: continueSession(sessions, params, env) }),
+    "_brimful/continue": async (params) => ({ isContinued: await continueSession(sessions, params, env) }),
     "_brimful/prompt": ({ sessionId, text }) => done(driven(sessionId).prompt(text)),
     "_brimful/take_unsent": ({ sessionId }) => ({ text: driven(sessionId).takeUnsent() }),
     "_brimful/cancel": ({ sessionId }) => done(driven(sessionId).driver.cancel()),

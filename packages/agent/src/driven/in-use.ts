@@ -1,9 +1,8 @@
-import { statSync } from "node:fs";
-import type { SessionState } from "@brimful/core";
-import type { Environment } from "@brimful/transcripts";
-import { summaryOf } from "../sessions/session-list.ts";
+import type { Digest } from "@brimful/core";
+import { readDrivenNote } from "@brimful/sessions";
+import type { Environment, StoredSession } from "@brimful/transcripts";
+import { isAtWork } from "../sessions/summary.ts";
 import type { ConfiguredAgent } from "./agents.ts";
-import { readStoredSession } from "./stored-session.ts";
 import { isUsedSince } from "./transcript-growth.ts";
 
 /** An agent that waits for its user writes nothing, so a recent write is the only sign of one. */
@@ -20,13 +19,12 @@ function isRunning(pid: number): boolean {
 /** Whether a terminal, or another copy of the app, may still have the session open. */
 export function mayBeInUse(
   agent: ConfiguredAgent,
-  file: string,
-  state: SessionState,
+  { file, updatedAt }: StoredSession,
+  digest: Digest,
   env: Environment,
 ): boolean {
-  const stored = readStoredSession(agent.id, state.id, env);
-  if (stored?.pid && stored.pid !== process.pid && isRunning(stored.pid)) return true;
-  if (stored && !isUsedSince({ file, bytes: stored.transcriptBytes }, agent.preset)) return false;
-  const modifiedAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  return summaryOf(state.id, state, modifiedAt, env).isWorking || Date.now() - modifiedAt < RECENT_MS;
+  const note = readDrivenNote(agent.id, digest.facts.id ?? "", env);
+  if (note?.pid && note.pid !== process.pid && isRunning(note.pid)) return true;
+  if (note && !isUsedSince({ file, bytes: note.transcriptBytes }, agent.preset)) return false;
+  return isAtWork(digest, updatedAt) || Date.now() - updatedAt < RECENT_MS;
 }

@@ -1,9 +1,9 @@
+import { type DrivenNote, readDrivenNote, writeDrivenNote } from "@brimful/sessions";
 import type { Environment } from "@brimful/transcripts";
 import type { Origin } from "./agent-link.ts";
 import type { ConfiguredAgent } from "./agents.ts";
 import type { Carried, Chosen } from "./modes.ts";
 import { describeError } from "./problems.ts";
-import { readStoredSession, type StoredSession, writeStoredSession } from "./stored-session.ts";
 import { isUsedSince, sizeOf } from "./transcript-growth.ts";
 
 /** All that decides which mode and model a run starts in. */
@@ -31,8 +31,8 @@ const textOf = (chosen: Chosen | null) => JSON.stringify(chosen && [chosen.mode,
 export class KeptChoices {
   /** Waits for the next run. */
   carried: Carried | null = null;
-  #kept: StoredSession | null = null;
-  #written: StoredSession | null = null;
+  #kept: DrivenNote | null = null;
+  #written: DrivenNote | null = null;
   #hasComplained = false;
 
   constructor(private readonly options: KeptOptions) {}
@@ -44,7 +44,7 @@ export class KeptChoices {
   inheritance(origin: Origin, file: string | null): Omit<Inheritance, "recordedModel"> {
     const { agent, env } = this.options;
     if (origin.kind !== "resume") return { own: this.#kept, isUnknown: false, carried: this.carried };
-    this.#kept ??= readStoredSession(agent.id, origin.sessionId, env);
+    this.#kept ??= readDrivenNote(agent.id, origin.sessionId, env);
     const own = this.#kept;
     const isUnknown =
       !own || (file !== null && isUsedSince({ file, bytes: own.transcriptBytes }, agent.preset));
@@ -64,15 +64,15 @@ export class KeptChoices {
       this.#write(sessionId, { ...this.#kept, pid: null });
   }
 
-  #write(sessionId: string, stored: StoredSession): void {
+  #write(sessionId: string, stored: DrivenNote): void {
     const { agent, env, onUnwritable } = this.options;
     if (JSON.stringify(stored) === JSON.stringify(this.#written)) return;
     // Where two copies of the app run one session, the later choice stands, and not the later write.
-    const onDisk = readStoredSession(agent.id, sessionId, env);
+    const onDisk = readDrivenNote(agent.id, sessionId, env);
     const isNewChoice = textOf(stored) !== textOf(this.#written);
     if (!isNewChoice && onDisk && textOf(onDisk) !== textOf(stored)) return;
     try {
-      writeStoredSession(agent.id, sessionId, stored, env);
+      writeDrivenNote(agent.id, sessionId, stored, env);
       this.#written = stored;
     } catch (error) {
       if (!this.#hasComplained)

@@ -53,7 +53,7 @@ export class LiveRows {
 
   /** Takes the name that the agent gave in `initialize`, which a preset and a wrapper of it share. */
   setAdapter(name: string | null): void {
-    this.proposalOf = knownAgent(name)?.format.proposalOf ?? statedProposal;
+    this.proposalOf = knownAgent(name)?.proposalOf ?? statedProposal;
   }
 
   /** What follows belongs after all that the ledger has now. */

@@ -2,10 +2,10 @@ import { resolve } from "node:path";
 import type { AuthMethod } from "@agentclientprotocol/sdk";
 import { plainText } from "@brimful/core";
 import type { AgentProblem } from "@brimful/protocol";
+import { settingsPath } from "@brimful/sessions";
 import { homeOf, objectOf, stringOf } from "@brimful/transcripts";
 import { resolveFolder } from "../folders/paths.ts";
 import type { AgentExit } from "../relay/index.ts";
-import { settingsPath } from "../settings/settings.ts";
 import type { ConfiguredAgent } from "./agents.ts";
 import { findProgram, outdatedNode } from "./node-version.ts";
 

@@ -1,13 +1,14 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { PromptResponse, SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
 import type { AgentProblem } from "@brimful/protocol";
+import type { StoredSession } from "@brimful/transcripts";
 import { contentOf } from "../relay/acp-content.ts";
 import type { AgentLink } from "./agent-link.ts";
 import type { ConfiguredAgent } from "./agents.ts";
 import { hasLostInnerProcess, meansInnerProcessIsLost } from "./inner-process.ts";
 import type { LiveRow, LiveRows } from "./live-rows.ts";
 import { describeError, innerProblem, needsSignIn, readableFailure, signInProblem } from "./problems.ts";
-import { type Bookmark, failureSince, hasPromptSince, sizeOf } from "./transcript-growth.ts";
+import { failureSince, hasPromptSince, sizeOf } from "./transcript-growth.ts";
 
 const ENDINGS: Partial<Record<StopReason, string>> = {
   cancelled: "You stopped this turn.",
@@ -20,9 +21,9 @@ export interface TurnOptions {
   link: AgentLink;
   live: LiveRows;
   /** The session's transcript, if it is known yet. */
-  file: string | null;
+  stored: StoredSession | null;
   /** Tells of a transcript that holds the prompt of a turn that was cut short. */
-  onRecorded(file: string): void;
+  onRecorded(stored: StoredSession): void;
   /** Must stop the run. */
   onProblem(problem: AgentProblem): void;
 }
@@ -51,12 +52,12 @@ export class Turn {
   }
 
   async run(options: TurnOptions): Promise<void> {
-    const { link, live, file } = options;
+    const { link, live, stored } = options;
     const { preset } = this.agent;
-    const bytes = sizeOf(file);
-    const bookmark = async (): Promise<Bookmark | null> => {
-      const found = file ?? (await link.findTranscript());
-      return found === null ? null : { file: found, bytes };
+    const bytes = sizeOf(stored?.file ?? null);
+    const bookmark = async () => {
+      const found = stored ?? (await link.findTranscript());
+      return found && { stored: found, file: found.file, bytes };
     };
     const row = live.addPrompt(this.text);
     this.isSent = true;
@@ -82,7 +83,7 @@ export class Turn {
       const note = `${this.agent.name} stopped before it answered. It has this prompt, so ask it to go on.`;
       if (hasStopped && !this.isAccepted) live.addNote(note);
       this.isAccepted = true;
-      options.onRecorded(recorded.file);
+      options.onRecorded(recorded.stored);
     }
     if (!this.isAccepted) live.remove((each) => each === row);
   }

@@ -35,7 +35,7 @@ function session() {
       } as SessionUpdate),
     /** The ledger's label, then a bar, then the stream's. */
     woven: () =>
-      weave(placesOf(ledger.snapshot()), live.rows, true).map(({ place, row }) => {
+      weave(placesOf({ snapshot: ledger.snapshot() }), live.rows, true).map(({ place, row }) => {
         const streamed = row && ("label" in row ? row.label : "title" in row ? row.title : row.note);
         return `${place ? (place.item?.label ?? "compaction") : ""}|${streamed ?? ""}`;
       }),

@@ -1,16 +1,10 @@
-import type { SessionState } from "@brimful/core";
+import type { Reading } from "@brimful/core";
 import type { CountingPhase, CountService } from "@brimful/protocol";
-import type { Environment, TranscriptSource } from "@brimful/transcripts";
-import { type Counter, createCounter } from "../counting/index.ts";
-
-/** A session at one moment, with the place that its bodies are read from. */
-export interface Reading {
-  state: SessionState;
-  source: TranscriptSource;
-}
+import { type Counter, createCounter } from "@brimful/sessions/counting";
+import type { Environment } from "@brimful/transcripts";
 
 /**
- * Counts a session as it grows, one state at a time. A meter that it feeds never goes back and forth:
+ * Counts a session as it grows, one reading at a time. A meter that it feeds never goes back and forth:
  * each count stands until the next, and after a failure nothing more is counted or uploaded.
  */
 export class LiveCount {
@@ -18,7 +12,7 @@ export class LiveCount {
   readonly #stopping = new AbortController();
   #waiting: Reading | null = null;
   #isBusy = false;
-  #failure: SessionState["counting"];
+  #failure: Reading["counting"];
 
   constructor(
     readonly service: CountService,
@@ -35,7 +29,7 @@ export class LiveCount {
 
   /** Returns what to show at once, or null where its count is to be waited for. */
   take(reading: Reading): Reading | null {
-    if (this.#failure) return { ...reading, state: { ...reading.state, counting: this.#failure } };
+    if (this.#failure) return { ...reading, counting: this.#failure };
     this.#waiting = reading;
     if (!this.#isBusy) void this.#work();
     return null;
@@ -50,12 +44,12 @@ export class LiveCount {
     this.#isBusy = true;
     for (let next = this.#waiting; next && !this.#failure; next = this.#waiting) {
       this.#waiting = null;
-      const state = await this.#counter.count(next.state, next.source, signal);
+      const counted = await this.#counter.count(next, signal);
       if (signal.aborted) return;
-      if (!state.counting?.countedTokens) this.#failure = state.counting;
+      if (!counted.counting?.countedTokens) this.#failure = counted.counting;
       const fallback = this.#failure && this.take(this.#waiting ?? next);
       this.#isBusy = this.#waiting !== null;
-      this.onCounted(fallback ?? { state, source: next.source });
+      this.onCounted(fallback ?? counted);
     }
   }
 }

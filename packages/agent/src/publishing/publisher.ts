@@ -1,32 +1,33 @@
-import type { SessionState } from "@brimful/core";
+import type { Reading } from "@brimful/core";
 import type { FooterParams } from "@brimful/core/answers";
-import { buildFooter, type Cost, type Footer, LONG_CACHE_MS } from "@brimful/core/footer";
+import type { Cost, Footer } from "@brimful/core/footer";
 import { type CountingPhase, FOOTER_METHOD, type SessionPhase, type SessionStatus } from "@brimful/protocol";
+import { readSettings } from "@brimful/sessions";
+import { pricedFooter } from "@brimful/sessions/cost";
 import type { Environment } from "@brimful/transcripts";
-import { sessionCost } from "../cost/index.ts";
-import { type Place, placesOf } from "../sessions/entries.ts";
-import { type Notify, sendAggregate, sendUsagePair } from "../sessions/open-session.ts";
-import { readSettings } from "../settings/settings.ts";
-import { LiveCount, type Reading } from "./live-count.ts";
+import { placesOf } from "../sessions/entries.ts";
+import { type Notify, sendUsagePair } from "../sessions/open-session.ts";
+import { LiveCount } from "./live-count.ts";
 
 export interface PublisherOptions {
   sessionId: string;
   env: Environment;
   /** Reaches every client that has the session loaded. */
   broadcast: Notify;
-  /** Called with each state of the whole transcript. */
-  onState(state: SessionState): void;
+  /** Called with each reading, and with null when the last one no longer stands. */
+  onReading(reading: Reading | null): void;
+  /** For a conversation that has more entries than its transcript. */
+  countEntries?(): number;
 }
 
 /** Tells clients how a watched or driven session stands: its usage pair, its footer and its status. */
 export class Publisher {
   phase: SessionPhase = { name: "loading", progress: 0 };
   revision = 0;
-  /** The latest state, with the conversation's rows. Null until the whole transcript has been read. */
-  latest: (Reading & { places: Place[] }) | null = null;
+  /** Null until the whole transcript has been read. */
+  latest: Reading | null = null;
   /** What the meter and the report show. While a token-count API is at work, it trails `latest`. */
   shown: Reading | null = null;
-  #glimpse: SessionState | null = null;
   #footer: Footer | null = null;
   #mayCount = false;
   #count: LiveCount | null = null;
@@ -34,19 +35,13 @@ export class Publisher {
 
   constructor(private readonly options: PublisherOptions) {}
 
-  /** A state from the file's head and tail, for the meter to show while the rest is read. */
-  glimpse(state: SessionState): void {
-    this.#glimpse = state;
-    this.#footer = buildFooter(state, { isWhole: false });
-  }
-
   /** `statedCost` is the running agent's own figure, which stands in place of one worked out here. */
   publish(reading: Reading, phase: SessionPhase = { name: "ready" }, statedCost?: Cost): void {
-    this.latest = { ...reading, places: placesOf(reading.state.snapshot) };
+    this.latest = reading;
     this.phase = phase;
     this.#show(reading);
-    this.options.onState(reading.state);
-    void this.#priceAndSend(this.latest, statedCost);
+    this.options.onReading(reading);
+    void this.#priceAndSend(reading, statedCost);
   }
 
   /** What was read of a deleted file stays. A file that is now something else leaves nothing. */
@@ -73,12 +68,12 @@ export class Publisher {
     if (mayCount === this.#mayCount) return;
     this.#mayCount = mayCount;
     if (!this.latest) return;
-    const [state, phase] = [this.shown?.state, this.#countingPhase];
+    const [before, phase] = [this.shown, this.#countingPhase];
     this.#show(this.latest);
-    if (this.shown?.state !== state || this.#countingPhase !== phase) this.#send();
+    if (this.shown !== before || this.#countingPhase !== phase) this.#send();
   }
 
-  /** Lets the next state be counted, though an earlier one could not be. */
+  /** Lets the next reading be counted, though an earlier one could not be. */
   forgetCountFailure(): void {
     if (this.#countingPhase === "failed") this.#stopCounting();
   }
@@ -87,8 +82,7 @@ export class Publisher {
     const { sessionId } = this.options;
     const footer = this.#footer;
     const cost = footer?.cost && { amount: footer.cost.amount, currency: "USD" };
-    if (this.shown) sendUsagePair(notify, sessionId, this.shown.state, cost);
-    else if (this.#glimpse) sendAggregate(notify, sessionId, this.#glimpse);
+    if (this.shown) sendUsagePair(notify, sessionId, this.shown, cost);
     if (footer) notify(FOOTER_METHOD, { sessionId, footer } satisfies FooterParams);
     notify("_brimful/status", this.#status());
   }
@@ -104,7 +98,7 @@ export class Publisher {
 
   #show(reading: Reading): void {
     const { env } = this.options;
-    const isCountable = this.#mayCount && !this.#isClosed && reading.state.snapshot.holdings.total > 0;
+    const isCountable = this.#mayCount && !this.#isClosed && reading.digest.usedTokens > 0;
     const service = isCountable ? readSettings(env).settings.countWith : "off";
     if (service !== this.#count?.service) {
       this.#stopCounting();
@@ -119,7 +113,8 @@ export class Publisher {
   }
 
   #forget(): void {
-    this.latest = this.shown = this.#glimpse = this.#footer = null;
+    this.latest = this.shown = this.#footer = null;
+    this.options.onReading(null);
   }
 
   #stopCounting(): void {
@@ -128,12 +123,9 @@ export class Publisher {
   }
 
   async #priceAndSend(reading: Reading, statedCost: Cost | undefined): Promise<void> {
-    const { state } = reading;
-    const cost = statedCost ?? (await sessionCost(state.snapshot.responses));
+    const footer = await pricedFooter(reading, statedCost);
     if (reading !== this.latest) return;
-    const isLong = state.agent.asksForLongCache?.(this.options.env);
-    const cache = { lifetimeMs: isLong ? LONG_CACHE_MS : undefined };
-    this.#footer = buildFooter(state, { isWhole: true, cost, cache });
+    this.#footer = footer;
     this.#send();
   }
 
@@ -147,9 +139,9 @@ export class Publisher {
       sessionId: this.options.sessionId,
       phase: this.phase,
       revision: this.revision,
-      entryCount: this.latest?.places.length ?? 0,
-      damagedLines: this.latest?.state.damagedLines ?? 0,
-      settingsProblems: this.latest?.state.settingsProblems ?? [],
+      entryCount: this.options.countEntries?.() ?? placesOf(this.latest).length,
+      damagedLines: this.latest?.damagedLines ?? 0,
+      settingsProblems: this.latest?.settingsProblems ?? [],
       counting: this.#countingPhase,
     };
   }

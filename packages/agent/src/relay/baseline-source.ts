@@ -1,13 +1,4 @@
-import {
-  ACP_AGENT,
-  type Block,
-  type Holding,
-  type Item,
-  labelOf,
-  resolveLimits,
-  type SessionState,
-  sumOf,
-} from "@brimful/core";
+import { ACP_AGENT, digestOf, type Holding, labelOf, type Reading, sumOf } from "@brimful/core";
 import {
   buildBreakdown,
   emptyBaseline,
@@ -16,19 +7,16 @@ import {
   fitHoldings,
 } from "@brimful/core/baseline";
 import type { ContextBreakdown } from "@brimful/protocol";
-import type { Environment, KnownLimits, TranscriptSource } from "@brimful/transcripts";
+import { overviewOf, type Stated } from "@brimful/sessions";
+import { type Environment, homeOf, titleIn } from "@brimful/transcripts";
 import type { Opening } from "./acp-content.ts";
 import { RelayedItems } from "./relayed-items.ts";
 
-/** Nothing is known of where such an agent compacts, or of its usual window. */
-const NO_HINTS = { usualWindows: [], defaultWindow: 0, usualReserve: () => 0 };
-
 /** A session as the relayed messages show it, for where no transcript can be read. */
-export class BaselineSource implements TranscriptSource {
+export class BaselineSource {
   readonly items = new RelayedItems();
-  readonly transcript = this.items.transcript;
-  /** The agent's own total and its own categories, where it has sent them. */
-  used: number | null = null;
+  isWorking = false;
+  /** The agent's own categories, where it has sent them. */
   breakdown: ContextBreakdown | null = null;
   readonly #baseline = emptyBaseline();
 
@@ -36,7 +24,7 @@ export class BaselineSource implements TranscriptSource {
     private readonly sessionId: string,
     { cwd, systemPrompt, mcpServers }: Opening,
   ) {
-    this.transcript.ledger.facts.cwd = cwd;
+    this.items.ledger.apply({ type: "facts", facts: { cwd } }, 0);
     const text = typeof systemPrompt === "string" ? systemPrompt : (systemPrompt?.append ?? null);
     const label = typeof systemPrompt === "string" ? "From the client" : "The agent's own (assumed size)";
     this.#addStable("systemPrompt", label, text, estimateSystemPrompt(systemPrompt));
@@ -53,28 +41,27 @@ export class BaselineSource implements TranscriptSource {
     this.breakdown = breakdown;
   }
 
-  state(_env: Environment, known: KnownLimits = {}): SessionState {
-    const snapshot = this.transcript.ledger.snapshot();
-    const facts = { ...snapshot.facts, title: this.transcript.title };
+  /** `statedTokens` is the agent's own total, where it has sent one. */
+  reading(statedTokens: number | null, windowKey: string, env: Environment, stated: Stated): Reading {
+    const relayed = this.items.ledger.snapshot();
     const costs = this.items.kept.map(
       ({ item, tokens }): Holding => ({ item, tokens: Math.round(tokens), evidence: "estimated" }),
     );
-    const held = costs.filter(({ item }) => snapshot.holdings.get(item));
+    const held = costs.filter(({ item }) => relayed.holdings.get(item));
     const estimate = this.breakdown ? Object.values(this.breakdown) : held.map(({ tokens }) => tokens);
-    const used = this.used ?? sumOf(estimate, (tokens) => tokens);
+    const used = statedTokens ?? sumOf(estimate, (tokens) => tokens);
     const holdings = fitHoldings(held, buildBreakdown(this.breakdown ?? this.#baseline, used));
-    const { window } = resolveLimits(snapshot, { ...NO_HINTS, ...known });
+    const facts = { ...relayed.facts, title: titleIn(relayed.items), isWorking: this.isWorking };
+    const snapshot = { ...relayed, facts, holdings, costs, isCompacted: false };
+    const isStated = statedTokens !== null && ({ basis: "reported", forecastTokens: 0 } as const);
+    const digest = { ...digestOf(snapshot), ...isStated };
     return {
-      agent: ACP_AGENT,
-      id: this.sessionId,
-      snapshot: { ...snapshot, facts, holdings, costs, isCompacted: false },
-      limits: { window, reserveTokens: null, reserveSource: "assumed" },
+      ...overviewOf({ agent: ACP_AGENT, id: this.sessionId, file: null, digest, windowKey }, env, stated),
+      snapshot,
       damagedLines: 0,
+      home: homeOf(env),
+      blocksOf: (items) => items.map(({ record }) => this.items.kept[record]?.block ?? null),
     };
-  }
-
-  blocksOf(items: readonly Pick<Item, "record">[]): (Block | null)[] {
-    return items.map(({ record }) => this.items.kept[record]?.block ?? null);
   }
 
   #addStable(

@@ -1,9 +1,9 @@
-import { contextView, parseContextCommand, splitSlashCommand, viewText } from "@brimful/core/commands";
+import type { Reading } from "@brimful/core";
+import { parseContextCommand, splitSlashCommand, viewText } from "@brimful/core/commands";
+import { answerContext } from "@brimful/sessions";
 import type { Environment } from "@brimful/transcripts";
 import * as z from "zod/mini";
-import { contextSourceOf } from "../context-source/index.ts";
 import { fields } from "./messages.ts";
-import type { RelayedSession } from "./session-figures.ts";
 
 const CONTEXT_COMMAND = {
   name: "context",
@@ -32,8 +32,7 @@ function fenced(text: string, language: string): string {
   return `${fence}${language}\n${text}\n${fence}\n`;
 }
 
-export function answerContext(argument: string, session: RelayedSession, env: Environment): string {
-  const source = contextSourceOf(session.source, session.state(), env);
-  const view = contextView(parseContextCommand(argument), source);
+export async function contextMessage(argument: string, reading: Reading, env: Environment): Promise<string> {
+  const view = await answerContext(parseContextCommand(argument), reading, env);
   return fenced(viewText(view), view.kind === "json" ? "json" : "text");
 }

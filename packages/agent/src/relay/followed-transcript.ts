@@ -1,17 +1,19 @@
-import { followFile, TranscriptError, TranscriptFile } from "@brimful/transcripts";
+import type { Reading } from "@brimful/core";
+import { Session } from "@brimful/sessions";
+import { type Environment, type StoredSession, TranscriptError } from "@brimful/transcripts";
 
 export interface FollowOptions {
-  find(): Promise<string | null>;
+  env: Environment;
+  find(): Promise<StoredSession | null>;
   /** Called when the file has been read to its end and something in it is new. */
-  onChange(file: TranscriptFile): void;
+  onChange(recorded: { stored: StoredSession; reading: Reading }): void;
   onFault(error: unknown): void;
 }
 
 /** A session's transcript, which may not exist yet. Once found, it is followed. */
 export class FollowedTranscript {
-  /** Whether the file is half read, so that no state may be taken from it. */
   isReading = false;
-  #file: TranscriptFile | null = null;
+  #session: Session | null = null;
   #last = Promise.resolve();
   #queued: Promise<void> | null = null;
   readonly #closing = new AbortController();
@@ -38,22 +40,25 @@ export class FollowedTranscript {
   async #read(): Promise<void> {
     const { signal } = this.#closing;
     signal.throwIfAborted();
-    const file = this.#file ?? (await this.#follow());
-    if (file === null) return;
+    const session = this.#session ?? (await this.#follow());
+    if (session === null) return;
+    const before = session.reading;
     this.isReading = true;
-    const hasChanged = await file.update(undefined, signal).finally(() => {
+    const reading = await session.update({ signal }).finally(() => {
       this.isReading = false;
     });
-    if (hasChanged && !signal.aborted) this.options.onChange(file);
+    if (reading !== before && !signal.aborted) this.options.onChange({ stored: session.stored, reading });
   }
 
-  async #follow(): Promise<TranscriptFile | null> {
+  async #follow(): Promise<Session | null> {
     const { signal } = this.#closing;
-    const path = await this.options.find();
-    if (path === null || signal.aborted) return null;
-    this.#file = new TranscriptFile(path);
-    const stop = followFile(path, () => this.catchUp());
-    signal.addEventListener("abort", stop);
-    return this.#file;
+    const stored = await this.options.find();
+    if (stored === null || signal.aborted) return null;
+    this.#session = new Session(stored, this.options.env);
+    signal.addEventListener(
+      "abort",
+      this.#session.follow(() => this.catchUp()),
+    );
+    return this.#session;
   }
 }

@@ -19,7 +19,7 @@ const COMMANDS_MS = 1000;
 export interface SessionsOptions {
   env: Environment;
   toClient(line: Buffer): void;
-  onChange(sessionId: string): void;
+  onChange: ((sessionId: string) => void) | undefined;
   onFault(error: unknown): void;
 }
 
@@ -134,7 +134,7 @@ export class RelaySessions {
       env,
       notify: this.notify,
       release: toClient,
-      onChange: () => onChange(sessionId),
+      onChange: onChange && (() => onChange(sessionId)),
       onFault,
     });
     this.meters.set(sessionId, meter);

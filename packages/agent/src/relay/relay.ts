@@ -1,5 +1,5 @@
 import type { Environment } from "@brimful/transcripts";
-import { answerContext, contextArgument } from "./context-command.ts";
+import { contextArgument, contextMessage } from "./context-command.ts";
 import { MESSAGE_LIMIT, NEWLINE } from "./line-splitter.ts";
 import {
   envelopeOf,
@@ -21,7 +21,10 @@ export interface RelayOptions {
   /** A line always includes its line break. */
   toClient(line: Buffer): void;
   toAgent(line: Buffer): void;
-  /** Called when a session's state may have changed, and never while its transcript is half written. */
+  /**
+   * Called when a session's reading may have changed, and never while its transcript is half written. A host
+   * that gives this makes the usage pair itself, so the relay sends none.
+   */
   onChange?(sessionId: string): void;
   /** One line for the user: a message was refused, or the accounting failed. Relaying goes on. */
   onProblem?(message: string): void;
@@ -37,7 +40,7 @@ export class Relay {
   readonly #answers = new Set<Promise<void>>();
 
   constructor(private readonly options: RelayOptions) {
-    const { env, toClient, onChange = () => {} } = options;
+    const { env, toClient, onChange } = options;
     this.#sessions = new RelaySessions({ env, toClient, onChange, onFault: this.#onFault });
   }
 
@@ -133,7 +136,7 @@ export class Relay {
     const meter = this.#sessions.meters.get(sessionId);
     if (!meter) return toClient(errorLine(id, INVALID_PARAMS, "There is no such session."));
     await meter.catchUp();
-    const content = { type: "text", text: answerContext(argument, meter.figures, env) };
+    const content = { type: "text", text: await contextMessage(argument, meter.figures.reading(), env) };
     const update = { sessionUpdate: "agent_message_chunk", messageId: crypto.randomUUID(), content };
     this.#sessions.notify("session/update", { sessionId, update });
     toClient(lineOf({ id, result: { stopReason: "end_turn" } }));

@@ -3,13 +3,13 @@ import {
   type Category,
   type Item,
   isConversation,
+  Ledger,
   labelOf,
   mediaTokens,
   sumOf,
 } from "@brimful/core";
 import { CHARACTERS_PER_TOKEN, estimateJsonTokens, estimateTokens } from "@brimful/core/baseline";
 import { BODY_LIMIT } from "@brimful/core/commands";
-import { Transcript } from "@brimful/transcripts";
 import { type Content, contentOf, jsonOf, type ToolCall, toolCallSchema } from "./acp-content.ts";
 import type { Fields } from "./messages.ts";
 
@@ -37,7 +37,7 @@ const tokensOf = ({ text, media }: Content) =>
 
 /** The reader for an agent without a transcript: it makes items of the messages that were relayed. */
 export class RelayedItems {
-  readonly transcript = new Transcript();
+  readonly ledger = new Ledger();
   /** By item id, which is also the record's number. */
   readonly kept: Kept[] = [];
   /** The message that further chunks belong to. */
@@ -47,7 +47,7 @@ export class RelayedItems {
   #lastCompaction: unknown = null;
 
   add(block: Block, tokens: number): Kept {
-    const { ledger } = this.transcript;
+    const { ledger } = this;
     const record = this.kept.length;
     const shown = { ...block, text: block.text?.slice(0, BODY_LIMIT) ?? null };
     // The ledger would hold every text for a tokenizer until it learns the model, which it never does here.
@@ -124,7 +124,7 @@ export class RelayedItems {
     if (status !== "completed") return;
     this.#summaries.clear();
     this.#lastCompaction = compactionId;
-    this.transcript.ledger.apply({ type: "compaction", kept: {}, at: null }, this.kept.length);
+    this.ledger.apply({ type: "compaction", kept: {}, at: null }, this.kept.length);
     this.#addContent("compactionSummaries", { text, media: [] });
   }
 }

@@ -1,26 +1,22 @@
-import { breakdownOf, type SessionState } from "@brimful/core";
+import { ACP_AGENT, breakdownOf, type Reading } from "@brimful/core";
 import { BREAKDOWN_METHOD, type UsageUpdate } from "@brimful/protocol";
-import type { Environment, TranscriptFile, TranscriptSource } from "@brimful/transcripts";
+import { readSettings, refreshed } from "@brimful/sessions";
+import type { Environment, StoredSession } from "@brimful/transcripts";
 import { type Notify, sendUsagePair } from "../sessions/open-session.ts";
-import { readSettings } from "../settings/settings.ts";
-import { windowKey } from "../settings/windows.ts";
 import type { BaselineSource } from "./baseline-source.ts";
 
 /** What the host of a relay may know of one of its sessions. */
 export interface RelayedSession {
   /** `waiting` is for the transcript of an agent that usually writes one. No usage is sent meanwhile. */
   readonly path: "waiting" | "transcript" | "baseline";
-  /** For bodies and items. It is another object once `path` has changed. */
-  readonly source: TranscriptSource;
+  /** Where its transcript lies, once that is what the figures come from. */
+  readonly stored: StoredSession | null;
   /** False until there is a total to show. */
   readonly hasFigures: boolean;
   /** The agent's latest `usage_update`, with the latest cost that it gave. */
   readonly reported: UsageUpdate | null;
-  state(): SessionState;
-  /** The key that a window set for this session is stored under. */
-  windowKey(): string;
-  /** Sends the current usage pair, if there is one, as to a client that has just connected. */
-  announce(notify: Notify): void;
+  /** Its items are numbered afresh once `path` has changed. */
+  reading(): Reading;
 }
 
 /** A session's figures, from whichever source it has. */
@@ -28,9 +24,8 @@ export class SessionFigures implements RelayedSession {
   reported: UsageUpdate | null = null;
   /** False until it is known whether the agent reports usage, so that no estimate comes before its figure. */
   mayEstimate = false;
-  /** Grows with each response and compaction in the transcript. It is -1 until one has been read. */
-  progress = -1;
-  #read: { file: TranscriptFile; state: SessionState } | null = null;
+  /** What the transcript holds, once one has been read. */
+  recorded: { stored: StoredSession; reading: Reading } | null = null;
 
   constructor(
     private readonly session: { sessionId: string; agentName: string | null; env: Environment },
@@ -38,8 +33,14 @@ export class SessionFigures implements RelayedSession {
     public baseline: BaselineSource,
   ) {}
 
-  get source(): TranscriptSource {
-    return this.#transcript?.file ?? this.baseline;
+  /** Grows with each response and compaction in the transcript. It is -1 until one has been read. */
+  get progress(): number {
+    const snapshot = this.recorded?.reading.snapshot;
+    return snapshot ? snapshot.responses.length + snapshot.compactions : -1;
+  }
+
+  get stored(): StoredSession | null {
+    return this.path === "transcript" ? (this.recorded?.stored ?? null) : null;
   }
 
   get hasFigures(): boolean {
@@ -48,49 +49,31 @@ export class SessionFigures implements RelayedSession {
 
   /** Whether the agent's own `usage_update` reaches the client. */
   get passesUsage(): boolean {
-    return this.path === "baseline" && this.#userWindow(this.windowKey()) === undefined;
+    return this.path === "baseline" && !readSettings(this.session.env).settings.windows[this.#baselineKey];
   }
 
-  /** Takes the state of a file that is not being read. */
-  read(file = this.#read?.file): void {
-    if (!file) return;
-    const state = file.state(this.session.env, this.#limits(windowKey(file.transcript)));
-    this.#read = { file, state };
-    this.progress = state.snapshot.responses.length + state.snapshot.compactions;
+  reading(): Reading {
+    const { env } = this.session;
+    const stated = { agentWindow: this.reported?.size || undefined };
+    if (this.path === "transcript" && this.recorded) return refreshed(this.recorded.reading, env, stated);
+    const used = this.reported?.used ?? (this.path === "waiting" ? 0 : null);
+    return this.baseline.reading(used, this.#baselineKey, env, stated);
   }
 
-  state(): SessionState {
-    if (this.#transcript) return this.#transcript.state;
-    this.baseline.used = this.reported?.used ?? (this.path === "waiting" ? 0 : null);
-    return this.baseline.state(this.session.env, this.#limits(this.windowKey()));
-  }
-
-  windowKey(): string {
-    const file = this.#transcript?.file;
-    return file ? windowKey(file.transcript) : `acp/${this.session.agentName ?? "default"}`;
-  }
-
+  /** Sends the current usage pair, if there is one. */
   announce(notify: Notify): void {
     if (!this.hasFigures) return;
     const { sessionId } = this.session;
-    const state = this.state();
+    const reading = this.reading();
     if (this.reported && this.passesUsage) {
       notify("session/update", { sessionId, update: this.reported });
-      notify(BREAKDOWN_METHOD, { sessionId, breakdown: breakdownOf(state.snapshot.holdings.totals) });
+      notify(BREAKDOWN_METHOD, { sessionId, breakdown: breakdownOf(reading.snapshot.holdings.totals) });
       return;
     }
-    sendUsagePair(notify, sessionId, state, this.reported?.cost);
+    sendUsagePair(notify, sessionId, reading, this.reported?.cost);
   }
 
-  get #transcript() {
-    return this.path === "transcript" ? this.#read : null;
-  }
-
-  #userWindow(key: string): number | undefined {
-    return readSettings(this.session.env).settings.windows[key];
-  }
-
-  #limits(key: string) {
-    return { userWindow: this.#userWindow(key), agentWindow: this.reported?.size || undefined };
+  get #baselineKey(): string {
+    return `${ACP_AGENT.id}/${this.session.agentName ?? "default"}`;
   }
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BREAKDOWN_METHOD, type ContextBreakdown, type UsageUpdate } from "@brimful/protocol";
-import type { Environment, TranscriptFile } from "@brimful/transcripts";
+import type { Environment } from "@brimful/transcripts";
 import type { Notify } from "../sessions/open-session.ts";
 import type { Opening } from "./acp-content.ts";
 import { BaselineSource } from "./baseline-source.ts";
@@ -27,7 +27,8 @@ export interface MeterOptions {
   notify: Notify;
   /** Sends a line of the agent's that was kept back. */
   release(line: Buffer): void;
-  onChange(): void;
+  /** Is called in place of sending the usage pair. */
+  onChange: (() => void) | undefined;
   onFault(error: unknown): void;
 }
 
@@ -51,13 +52,14 @@ export class SessionMeter {
   #isClosed = false;
 
   constructor(private readonly options: MeterOptions) {
-    const { sessionId, opening, onFault } = options;
+    const { sessionId, opening, env, onFault } = options;
     this.#isKnown = knownAgent(options.agentName) !== undefined;
     const baseline = new BaselineSource(sessionId, opening);
     this.figures = new SessionFigures(options, this.#isKnown ? "waiting" : "baseline", baseline);
     this.#transcript = new FollowedTranscript({
       find: () => findTranscript({ ...options, cwd: opening.cwd }),
-      onChange: (file) => this.#onTranscript(file),
+      env,
+      onChange: (recorded) => this.#onTranscript(recorded),
       onFault,
     });
   }
@@ -80,7 +82,7 @@ export class SessionMeter {
   startTurn(prompt: unknown): void {
     const { progress, reported } = this.figures;
     if (this.#turns++ === 0) this.#turn = { progress, hadUsage: reported !== null, hasWorked: false };
-    this.figures.baseline.transcript.ledger.facts.isWorking = true;
+    this.figures.baseline.isWorking = true;
     if (this.figures.path === "transcript") return;
     this.figures.baseline.items.readPrompt(prompt);
     this.#schedule();
@@ -105,7 +107,7 @@ export class SessionMeter {
       // Clients discard the breakdown at a compaction, so even the same one must be sent again.
       this.#lastSent = "";
     }
-    if (!isTranscript || (isCompaction && this.figures.state().snapshot.isCompacted)) this.#schedule();
+    if (!isTranscript || (isCompaction && this.figures.reading().snapshot.isCompacted)) this.#schedule();
   }
 
   /** Returns whether the agent's line goes on to the client. */
@@ -161,7 +163,7 @@ export class SessionMeter {
   #isTrailing(): boolean {
     const { figures } = this;
     if (!this.#turn.hasWorked || this.#turns > 1 || figures.path === "baseline") return false;
-    return figures.progress <= Math.max(0, this.#turn.progress) || figures.state().snapshot.facts.isWorking;
+    return figures.progress <= Math.max(0, this.#turn.progress) || figures.reading().snapshot.facts.isWorking;
   }
 
   /** A loaded session's first figure may only restate what the transcript already holds. */
@@ -175,7 +177,7 @@ export class SessionMeter {
     this.#turns--;
     this.#hasEndedTurn = true;
     figures.mayEstimate = true;
-    figures.baseline.transcript.ledger.facts.isWorking = this.#turns > 0;
+    figures.baseline.isWorking = this.#turns > 0;
     // Pi reports 0, and writes no file, until its model has answered.
     const isMissing = figures.path === "waiting" && figures.reported?.used !== 0;
     if (isMissing && !this.#isLoading && !this.#transcript.isReading) this.#fallBack();
@@ -184,8 +186,8 @@ export class SessionMeter {
     this.#publish(true);
   }
 
-  #onTranscript(file: TranscriptFile): void {
-    this.figures.read(file);
+  #onTranscript(recorded: SessionFigures["recorded"]): void {
+    this.figures.recorded = recorded;
     this.#chooseTranscript();
     if (this.figures.path === "transcript") this.#schedule();
   }
@@ -227,7 +229,7 @@ export class SessionMeter {
   /** During a turn, a transcript may lack the start-up cost or a compaction's summary for a moment. */
   #isHalfWritten(): boolean {
     if (this.figures.path !== "transcript") return false;
-    const { steps, changes, facts } = this.figures.state().snapshot;
+    const { steps, changes, facts } = this.figures.reading().snapshot;
     const isInTurn = this.#turns > 0 || (this.#turn.hasWorked && facts.isWorking);
     if (!isInTurn) return changes.length === 0;
     return steps.length === 0 || changes.at(-1)?.type === "compaction";
@@ -239,10 +241,9 @@ export class SessionMeter {
     if (this.#isClosed) return;
     if (evenIfSame) this.#lastSent = "";
     try {
-      if (this.figures.path === "transcript" && !this.#transcript.isReading) this.figures.read();
       if (this.#isHalfWritten()) return;
-      this.#send();
-      this.options.onChange();
+      if (this.options.onChange) this.options.onChange();
+      else this.#send();
     } catch (error) {
       this.options.onFault(error);
     }

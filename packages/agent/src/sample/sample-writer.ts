@@ -1,4 +1,5 @@
-import { Transcript } from "@brimful/transcripts";
+import { Transcript, transcriptOf } from "@brimful/transcripts";
+import { claudeCode } from "@brimful/transcripts/agents/claude-code";
 import { ClaudeBuilder, type Reply } from "@brimful/transcripts/testing";
 import { lines, RULES, SKILLS, SUBAGENTS, SYSTEM_PROMPT, TOOLS } from "./setup.ts";
 
@@ -9,13 +10,13 @@ type Answer = Omit<Reply, "input">;
 /** Writes the sample's transcript. No provider saw it, so its usage is Brimful's own forecast of each request. */
 export class SampleWriter {
   readonly #builder = new ClaudeBuilder({ id: "sample", model: MODEL, version: "2.1.341" });
-  readonly #forecast = new Transcript();
+  readonly #forecast = new Transcript(claudeCode, () => null);
   #hasOpened = false;
   #cached = 0;
 
   constructor(title: string) {
     this.#builder.title(title);
-    this.#forecast.ledger.facts.model = MODEL;
+    this.#forecast.ledger.apply({ type: "facts", facts: { model: MODEL } }, 0);
   }
 
   prompt(text: string): void {
@@ -78,12 +79,13 @@ export class SampleWriter {
   }
 
   /** The records, moved in time so that the last was written just now. */
-  finish(): ClaudeBuilder["records"] {
+  finish(): Transcript {
     const { records } = this.#builder;
     const timeOf = ({ timestamp }: (typeof records)[number]) => Date.parse(String(timestamp));
     const shift = Date.now() - timeOf(records.at(-1) ?? {});
-    return records.map((record) =>
+    const moved = records.map((record) =>
       record.timestamp ? { ...record, timestamp: new Date(timeOf(record) + shift).toISOString() } : record,
     );
+    return transcriptOf(claudeCode, moved);
   }
 }

@@ -1,4 +1,6 @@
-import { sourceOfRecords, type TranscriptSource } from "@brimful/transcripts";
+import type { Reading } from "@brimful/core";
+import { readingOf } from "@brimful/sessions";
+import type { Environment } from "@brimful/transcripts";
 import { SampleWriter } from "./sample-writer.ts";
 import { lines } from "./setup.ts";
 
@@ -94,11 +96,11 @@ function writeFlakyTest(session: SampleWriter): void {
 }
 
 /** A made-up Claude Code session, for a machine that has none. It goes through the same reader as any. */
-export function createSample(): TranscriptSource {
+export function createSample(env: Environment): Reading {
   const session = new SampleWriter("Fix flaky checkout test");
   writeEarlierWork(session);
   writeFlakyTest(session);
-  const source = sourceOfRecords(session.finish());
-  source.transcript.ledger.facts.window = 200_000;
-  return source;
+  const transcript = session.finish();
+  transcript.ledger.apply({ type: "facts", facts: { window: 200_000 } }, transcript.records);
+  return readingOf(transcript, env);
 }

@@ -1,8 +1,7 @@
 import {
-  type Block,
   type Item,
   isConversation,
-  type ReadonlyHoldings,
+  type Reading,
   type Shorten,
   type Snapshot,
   sumOf,
@@ -10,7 +9,6 @@ import {
 } from "@brimful/core";
 import { displayBody } from "@brimful/core/commands";
 import type { Entry } from "@brimful/protocol";
-import { MissingFileError, type TranscriptSource } from "@brimful/transcripts";
 
 /** The most of one message that the conversation shows before it is opened. */
 const MESSAGE_LIMIT = 6000;
@@ -21,8 +19,7 @@ export interface Place {
   output?: Item;
 }
 
-/** The conversation's rows, in order. Instructions and tool definitions are not among them. */
-export function placesOf({ changes }: Snapshot): Place[] {
+function findPlaces({ changes }: Snapshot): Place[] {
   const places: Place[] = [];
   const calls = new Map<Item | undefined, Place>();
   for (const change of changes) {
@@ -42,18 +39,29 @@ export function placesOf({ changes }: Snapshot): Place[] {
   return places;
 }
 
-export interface EntrySource {
-  snapshot: Snapshot;
-  source: TranscriptSource;
-  /** The figures that the report shows, which a token-count API may have given. They may lack new items. */
-  shownHoldings: ReadonlyHoldings;
+const knownPlaces = new WeakMap<Snapshot["changes"], Place[]>();
+
+/** The conversation's rows, in order. Instructions and tool definitions are not among them. */
+export function placesOf(reading: Pick<Reading, "snapshot"> | null): readonly Place[] {
+  if (!reading) return [];
+  const places = knownPlaces.get(reading.snapshot.changes) ?? findPlaces(reading.snapshot);
+  knownPlaces.set(reading.snapshot.changes, places);
+  return places;
+}
+
+export interface EntryFacts {
+  latest: Reading;
+  /** The reading that the report shows, which a token-count API may have given. It may lack new items. */
+  shown: Reading;
+  isWorking: boolean;
   shorten: Shorten;
 }
 
-function costOf(items: readonly Item[], { snapshot: { holdings, costs }, shownHoldings }: EntrySource) {
+function costOf(items: readonly Item[], { latest, shown }: EntryFacts) {
+  const { holdings, costs } = latest.snapshot;
   const held = items
     .flatMap((item) => holdings.get(item) ?? [])
-    .map((own) => shownHoldings.get(own.item) ?? own);
+    .map((own) => shown.snapshot.holdings.get(own.item) ?? own);
   const counted = held.length > 0 ? held : items.flatMap((item) => costs[item.id] ?? []);
   const tokens = counted.length > 0 ? sumOf(counted, (holding) => holding.tokens) : null;
   return { tokens, evidence: weakestEvidence(counted), inContext: held.length > 0 };
@@ -76,20 +84,11 @@ function toolEntry(call: Item | undefined, output: Item | undefined, isWorking: 
   } as const;
 }
 
-/** The text goes with a deleted file. Labels and costs are the ledger's, and stay. */
-function remainingBlocks(items: readonly Item[], source: TranscriptSource): (Block | null)[] {
-  try {
-    return source.blocksOf(items);
-  } catch (error) {
-    if (error instanceof MissingFileError) return [];
-    throw error;
-  }
-}
-
-export function entriesOf(places: readonly Place[], from: EntrySource): Entry[] {
-  const { snapshot, source, shorten } = from;
+export function entriesOf(places: readonly Place[], from: EntryFacts): Entry[] {
+  const { isWorking, shorten } = from;
+  const { snapshot, blocksOf } = from.latest;
   const messages = places.map(({ item }) => item).filter(isMessage);
-  const blocks = remainingBlocks(messages, source);
+  const blocks = blocksOf(messages);
   const latest = snapshot.responses.length - 1;
   return places.map(({ item, output }): Entry => {
     if (item === null) return { kind: "compaction", tokens: null, evidence: "measured", inContext: true };
@@ -99,7 +98,7 @@ export function entriesOf(places: readonly Place[], from: EntrySource): Entry[] 
     if (category === "toolCalls") {
       return {
         ...cost,
-        ...toolEntry(item, output, snapshot.facts.isWorking && item.response === latest, shorten),
+        ...toolEntry(item, output, isWorking && item.response === latest, shorten),
       };
     }
     if (messages.includes(item)) {

@@ -1,74 +1,77 @@
-import { createHash } from "node:crypto";
-import { abbreviateHome, buildUsageUpdate, labelOf, type SessionState } from "@brimful/core";
+import { isDeepStrictEqual } from "node:util";
+import type { Digest } from "@brimful/core";
 import type { Notifications, SessionSummary } from "@brimful/protocol";
-import { type Environment, type FoundFile, homeOf, watchTranscripts } from "@brimful/transcripts";
-import { folderOfSession } from "../driven/stored-session.ts";
-import { followWindows } from "../publishing/follow-windows.ts";
-import { readSettings } from "../settings/settings.ts";
-import { listSession, titleOf } from "./listing.ts";
+import { currentDigest, Indexer, pruneEntries, removeEntry, storedOverview } from "@brimful/sessions";
+import {
+  type Identity,
+  identityOf,
+  relisted,
+  type Scope,
+  type StoredSession,
+  watchSessions,
+} from "@brimful/transcripts";
+import { sessionIdOf, summaryOf, unreadSummaryOf } from "./summary.ts";
 
-/** Files are looked at for this long at a stretch, newest first. */
+/** Rows are worked on for this long at a stretch, newest first. */
 const SLICE_MS = 20;
 
-/** An agent that was killed never writes the end of its turn. */
-const WORKING_MS = 10 * 60_000;
+/** While the index is being filled, digests are passed on together, as the page sorts its list for each change. */
+const GATHER_MS = 100;
 
-export const sessionIdOf = (path: string) =>
-  createHash("sha256").update(path).digest("base64url").slice(0, 16);
-
-export function summaryOf(
-  sessionId: string,
-  state: SessionState,
-  updatedAt: number,
-  env: Environment,
-): SessionSummary {
-  const { parentId, isSubagent, isWorking } = state.snapshot.facts;
-  const cwd = folderOfSession(state.agent.id, state.snapshot.facts, env);
-  return {
-    sessionId,
-    agent: state.agent.id,
-    agentLabel: state.agent.label,
-    title: titleOf(state),
-    cwd: cwd && labelOf(abbreviateHome(cwd, homeOf(env))),
-    updatedAt,
-    transcriptId: state.id,
-    parentTranscriptId: parentId,
-    isSubagent,
-    isSample: false,
-    isWorking: isWorking && Date.now() - updatedAt < WORKING_MS,
-    usage: buildUsageUpdate(state),
-  };
+interface Row {
+  stored: StoredSession;
+  /** Undefined until it has been looked into, and null where it holds no session. */
+  known?: Digest | Identity | null;
+  /** The version that `known` is of, or that the index is at work on. */
+  version?: string;
+  isIndexing?: boolean;
+  /** While the session is open: the digest of its latest reading. */
+  open?: Digest | undefined;
 }
 
-/** The sessions on disk, kept up to date. Only these, and files that were opened by name, can be loaded. */
+/** The sessions on disk, kept up to date. Only these, and one that was opened by name, can be loaded. */
 export class SessionList {
-  readonly #files = new Map<string, FoundFile>();
+  readonly #rows = new Map<string, Row>();
   readonly #summaries = new Map<string, SessionSummary>();
-  /** States from whole transcripts, which know more than a head and tail, while their sessions are open. */
-  readonly #refined = new Map<string, SessionState>();
+  readonly #indexer: Indexer;
   /** Newest last. */
   #waiting: string[] = [];
   readonly #noticed = new Set<string>();
   #slice: NodeJS.Immediate | undefined;
+  #gathering: NodeJS.Timeout | undefined;
   readonly #stops: (() => void)[];
 
   constructor(
-    private readonly env: Environment,
+    private readonly scope: Scope,
     private readonly onChange: (change: Notifications["_brimful/sessions_changed"]) => void,
+    /** A session can go on in another file, as when its agent archives it or edits an earlier message. */
+    private readonly onMove: (sessionId: string) => void,
   ) {
+    this.#indexer = new Indexer(scope.env);
     this.#stops = [
-      watchTranscripts(env, (path, updatedAt) => this.notice(path, updatedAt)),
-      followWindows(env, () => this.recount()),
+      watchSessions(scope, (name, stored) =>
+        stored ? this.notice(stored) : this.#forget(sessionIdOf(name)),
+      ),
     ];
+    pruneEntries(this.sessions, scope.env);
   }
 
   /** Newest first. */
-  get files(): FoundFile[] {
-    return [...this.#files.values()].sort((a, b) => b.updatedAt - a.updatedAt);
+  get sessions(): StoredSession[] {
+    return Array.from(this.#rows.values(), ({ stored }) => stored).sort((a, b) => b.updatedAt - a.updatedAt);
   }
 
-  pathOf(sessionId: string): string | undefined {
-    return this.#files.get(sessionId)?.path;
+  storedAs(sessionId: string): StoredSession | undefined {
+    return this.#rows.get(sessionId)?.stored;
+  }
+
+  /** Lists a file that the user named, unless it is listed already. Returns its session's id. */
+  add(named: StoredSession): string {
+    if (this.storedAs(sessionIdOf(named))?.file === named.file) return sessionIdOf(named);
+    // A copy, or an earlier file of a listed session, gets a row of its own.
+    const latest = () => ({ ...relisted(named), key: named.file });
+    this.#stops.push(named.agent.store.follow(named, async () => this.notice(latest())));
+    return sessionIdOf(latest());
   }
 
   /** Those that are known so far, with the given one among them. */
@@ -78,29 +81,41 @@ export class SessionList {
     return [...this.#summaries.values()];
   }
 
-  /** A null time means that the file is gone. */
-  notice(path: string, updatedAt: number | null): void {
-    const sessionId = sessionIdOf(path);
-    if (updatedAt === null) this.#files.delete(sessionId);
-    else this.#files.set(sessionId, { path, updatedAt });
+  notice(stored: StoredSession): void {
+    const sessionId = sessionIdOf(stored);
+    const hasMoved = (this.storedAs(sessionId) ?? stored).file !== stored.file;
+    this.#rows.set(sessionId, Object.assign(this.#rows.get(sessionId) ?? {}, { stored }));
+    if (hasMoved) this.onMove(sessionId);
     this.#schedule(sessionId);
   }
 
-  /** Null forgets the state, and leaves the summary as it is until the file changes. */
-  refine(sessionId: string, state: SessionState | "unreadable" | null): void {
-    if (state === null || state === "unreadable") this.#refined.delete(sessionId);
-    else this.#refined.set(sessionId, state);
-    if (state !== null) this.#schedule(sessionId);
+  /** An open session's row shows its latest reading, and need not wait for the index. */
+  show(sessionId: string, digest: Digest | undefined): void {
+    const row = this.#rows.get(sessionId);
+    if (!row) return;
+    // Until the index has caught up, the last reading is the best that is known.
+    if (row.isIndexing) row.known = digest ?? row.open ?? row.known ?? null;
+    row.open = digest;
+    this.#schedule(sessionId);
   }
 
   /** Works every summary out again after the settings have changed. */
   recount(): void {
-    for (const sessionId of this.#files.keys()) this.#schedule(sessionId);
+    for (const sessionId of this.#rows.keys()) this.#schedule(sessionId);
   }
 
   close(): void {
     for (const stop of this.#stops) stop();
+    this.#indexer.close();
     clearImmediate(this.#slice);
+    clearTimeout(this.#gathering);
+  }
+
+  #forget(sessionId: string): void {
+    const stored = this.storedAs(sessionId);
+    if (stored) removeEntry(stored, this.scope.env);
+    this.#rows.delete(sessionId);
+    this.#schedule(sessionId);
   }
 
   #schedule(sessionId: string): void {
@@ -108,17 +123,45 @@ export class SessionList {
     this.#slice ??= setImmediate(() => this.#work(null));
   }
 
+  /** A session that changes keeps its last figures for the moment that it takes to read what is new. */
+  #update(sessionId: string, row: Row): void {
+    const { stored } = row;
+    if (row.isIndexing || row.version === stored.version) return;
+    row.version = stored.version;
+    const digest = currentDigest(stored, this.scope.env);
+    row.known = digest ?? row.known ?? identityOf(stored);
+    if (digest || row.known === null) return;
+    row.isIndexing = true;
+    void this.#indexer
+      .digest(stored)
+      .catch(() => null)
+      .then((known) => {
+        Object.assign(row, { known, isIndexing: false });
+        this.#noticed.add(sessionId);
+        this.#gathering ??= setTimeout(() => this.#work(null), this.#indexer.isBusy ? GATHER_MS : 0);
+      });
+  }
+
+  #summaryOf(sessionId: string, row: Row): SessionSummary | null {
+    const { env } = this.scope;
+    const { stored, open, known } = row;
+    const best = open ?? known;
+    if (!best) return null;
+    if (!("facts" in best)) return unreadSummaryOf(stored, best, env);
+    return summaryOf(sessionId, storedOverview(stored, best, env), stored.updatedAt, env);
+  }
+
   #work(first: string | null): void {
     clearImmediate(this.#slice);
+    clearTimeout(this.#gathering);
+    this.#gathering = undefined;
     if (this.#noticed.size > 0) {
-      const timeOf = (id: string) =>
-        id === first ? Number.MAX_VALUE : (this.#files.get(id)?.updatedAt ?? 0);
+      const timeOf = (id: string) => (id === first ? Number.MAX_VALUE : (this.storedAs(id)?.updatedAt ?? 0));
       this.#waiting = [...new Set([...this.#waiting, ...this.#noticed])].sort(
         (a, b) => timeOf(a) - timeOf(b),
       );
       this.#noticed.clear();
     }
-    const { settings } = readSettings(this.env);
     const changed: SessionSummary[] = [];
     const removed: string[] = [];
     for (
@@ -126,12 +169,13 @@ export class SessionList {
       this.#waiting.length > 0 && performance.now() < until;
     ) {
       const sessionId = this.#waiting.pop() as string;
-      const file = this.#files.get(sessionId);
-      const state = file && (this.#refined.get(sessionId) ?? listSession(file, this.env, settings)?.state);
-      const summary = state && summaryOf(sessionId, state, file.updatedAt, this.env);
-      if (summary) this.#summaries.set(sessionId, summary);
-      if (summary) changed.push(summary);
-      else if (this.#summaries.delete(sessionId)) removed.push(sessionId);
+      const row = this.#rows.get(sessionId);
+      if (row) this.#update(sessionId, row);
+      const summary = row && this.#summaryOf(sessionId, row);
+      if (!summary && this.#summaries.delete(sessionId)) removed.push(sessionId);
+      if (!summary || isDeepStrictEqual(summary, this.#summaries.get(sessionId))) continue;
+      this.#summaries.set(sessionId, summary);
+      changed.push(summary);
     }
     this.#slice = this.#waiting.length > 0 ? setImmediate(() => this.#work(null)) : undefined;
     if (changed.length + removed.length > 0) this.onChange({ changed, removed });

@@ -1,18 +1,27 @@
 import { randomUUID } from "node:crypto";
-import { statSync } from "node:fs";
+import type { Reading } from "@brimful/core";
 import type { Notifications, RequestResults, SessionSummary } from "@brimful/protocol";
+import {
+  changeSettings,
+  followSettings,
+  newestSession,
+  readSettings,
+  refreshed,
+  type Settings,
+} from "@brimful/sessions";
 import {
   ANY_AGENT,
   type Environment,
-  type FoundFile,
-  newestSession,
-  type TranscriptSource,
+  relisted,
+  type StoredSession,
+  sessionInFile,
 } from "@brimful/transcripts";
 import { type Drive, DrivenSession } from "../driven/driven-session.ts";
 import { createSample } from "../sample/sample.ts";
-import { changeSettings, type Settings } from "../settings/settings.ts";
+import { Alerts } from "./alerts.ts";
 import type { Notify, OpenSession } from "./open-session.ts";
-import { SessionList, sessionIdOf, summaryOf } from "./session-list.ts";
+import { SessionList } from "./session-list.ts";
+import { sessionIdOf, summaryOf } from "./summary.ts";
 import { WatchedSession } from "./watched-session.ts";
 
 export interface HostOptions {
@@ -42,21 +51,37 @@ export class Sessions {
   readonly #list: SessionList;
   readonly #clients = new Set<Notify>();
   readonly #open = new Map<string, Loaded>();
-  #sample: TranscriptSource | null = null;
+  readonly #alerts: Alerts;
+  readonly #stopFollowingSettings: () => void;
+  /** The session in the file that the user named. */
+  readonly #namedId: string | undefined;
+  #sample: Reading | null = null;
 
   constructor(private readonly options: HostOptions) {
-    this.#list = new SessionList(options.env, ({ changed, removed }) =>
-      this.#tellOfList({
-        changed: this.#undriven(changed),
-        removed: removed.filter((id) => !this.driven(id)),
-      }),
+    const { file, cwd, env } = options;
+    this.#alerts = new Alerts(() => readSettings(env).settings.notifiesNearCompaction);
+    this.#list = new SessionList(
+      { env, cwd },
+      ({ changed, removed }) =>
+        this.#tellOfList({
+          changed: this.#undriven(changed),
+          removed: removed.filter((id) => !this.driven(id)),
+        }),
+      (sessionId) =>
+        this.#open.get(sessionId)?.session instanceof WatchedSession &&
+        this.#put(sessionId, this.#watch(sessionId)),
     );
-    if (options.file !== null) this.#notice(options.file);
+    this.#stopFollowingSettings = followSettings(env, () => this.#recount());
+    this.#namedId = file === null ? undefined : this.#list.add(sessionInFile(file));
   }
 
-  /** The transcripts on disk, newest first. */
-  get files(): FoundFile[] {
-    return this.#list.files;
+  /** The sessions on disk, newest first. */
+  get stored(): StoredSession[] {
+    return this.#list.sessions;
+  }
+
+  storedAs(sessionId: string): StoredSession | undefined {
+    return this.#list.storedAs(sessionId);
   }
 
   get drivenSessions(): DrivenSession[] {
@@ -65,15 +90,20 @@ export class Sessions {
 
   /** From now on the client hears of changes to the list. */
   list(client: Notify): RequestResults["_brimful/sessions"] {
-    const { file, cwd, env } = this.options;
-    const { files, drivenSessions } = this;
-    const path = file ?? newestSession(files, cwd) ?? newestSession(files);
-    const watchedId = path === undefined ? SAMPLE_ID : sessionIdOf(path);
+    const { cwd, env } = this.options;
+    const { stored, drivenSessions } = this;
+    const newest = this.#namedId
+      ? undefined
+      : (newestSession(stored, env, cwd) ?? newestSession(stored, env));
+    const watchedId = this.#namedId ?? (newest ? sessionIdOf(newest) : SAMPLE_ID);
     const sessions = this.#undriven(this.#list.summaries(watchedId));
     sessions.push(...drivenSessions.map(({ summary }) => summary));
-    if (path === undefined) this.#sample ??= createSample();
+    if (watchedId === SAMPLE_ID) this.#sample ??= createSample(env);
     if (this.#sample)
-      sessions.push({ ...summaryOf(SAMPLE_ID, this.#sample.state(env), Date.now(), env), isSample: true });
+      sessions.push({
+        ...summaryOf(SAMPLE_ID, refreshed(this.#sample, env), Date.now(), env),
+        isSample: true,
+      });
     this.#clients.add(client);
     const driven = drivenSessions.find((session) => session.watchedId === watchedId);
     return { sessions, initialSessionId: driven?.sessionId ?? watchedId, anyAgent: ANY_AGENT };
@@ -101,9 +131,10 @@ export class Sessions {
 
   /** A session on disk keeps its id, and those who watch it go on to see it driven. */
   drive(drive: Drive): DrivenSession {
-    const running = this.drivenSessions.find(({ file }) => file === drive.file);
+    const watchedId = drive.stored && sessionIdOf(drive.stored);
+    const running = this.drivenSessions.find((each) => each.watchedId === watchedId);
     if (running) return running;
-    const sessionId = drive.file === undefined ? randomUUID() : sessionIdOf(drive.file);
+    const sessionId = watchedId ?? randomUUID();
     const onSummary = () => {
       const { summary, watchedId } = session;
       const removed = watchedId === null || watchedId === sessionId ? [] : [watchedId];
@@ -118,10 +149,10 @@ export class Sessions {
 
   /** Stops a driven session's agent. Its transcript is listed and watched like any other. */
   release(session: DrivenSession): void {
-    const { sessionId, watchedId, file } = session;
+    const { sessionId, watchedId, stored } = session;
     const open = this.#open.get(sessionId);
     if (open?.session !== session) return;
-    if (file !== null) this.#notice(file);
+    if (stored) this.#list.notice(relisted(stored));
     if (watchedId === sessionId && open.clients.size > 0) this.#put(sessionId, this.#watch(sessionId));
     else this.#drop(sessionId);
     if (watchedId !== sessionId) this.#tellOfList({ changed: [], removed: [sessionId] });
@@ -142,7 +173,8 @@ export class Sessions {
   }
 
   async setWindow(sessionId: string, tokens: number | null): Promise<void> {
-    const key = this.get(sessionId).windowKey();
+    const key = this.get(sessionId).publisher.latest?.windowKey;
+    if (key === undefined) throw new Error("The window can be set once the session has figures.");
     await this.changeSettings(({ windows }) => {
       if (tokens === null) delete windows[key];
       else windows[key] = tokens;
@@ -151,11 +183,8 @@ export class Sessions {
 
   async changeSettings(change: (settings: Settings) => void): Promise<void> {
     await changeSettings(this.options.env, change);
-    for (const { session } of this.#open.values()) {
-      session.publisher.forgetCountFailure();
-      session.recount();
-    }
-    this.#list.recount();
+    for (const { session } of this.#open.values()) session.publisher.forgetCountFailure();
+    this.#recount();
   }
 
   /** Resolves once every agent has gone. */
@@ -163,12 +192,14 @@ export class Sessions {
     const { drivenSessions } = this;
     for (const { session } of this.#open.values()) session.close();
     this.#list.close();
+    this.#stopFollowingSettings();
     for (const { driver } of drivenSessions) driver.link?.stop();
     await Promise.all(drivenSessions.map(({ driver }) => driver.link?.exited));
   }
 
-  #notice(file: string): void {
-    this.#list.notice(file, statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  #recount(): void {
+    for (const { session } of this.#open.values()) session.recount();
+    this.#list.recount();
   }
 
   #undriven(summaries: SessionSummary[]): SessionSummary[] {
@@ -178,7 +209,11 @@ export class Sessions {
 
   #tellOfList(change: Notifications["_brimful/sessions_changed"]): void {
     if (change.changed.length + change.removed.length === 0) return;
-    for (const notify of this.#clients) notify("_brimful/sessions_changed", change);
+    const alerts = change.changed.flatMap((summary) => this.#alerts.check(summary) ?? []);
+    for (const notify of this.#clients) {
+      notify("_brimful/sessions_changed", change);
+      for (const alert of alerts) notify("_brimful/alert", alert);
+    }
   }
 
   #broadcast(sessionId: string): Notify {
@@ -206,18 +241,18 @@ export class Sessions {
     const session = this.#open.get(sessionId)?.session;
     this.#open.delete(sessionId);
     session?.close();
-    this.#list.refine(sessionId, null);
+    this.#list.show(sessionId, undefined);
   }
 
   #watch(sessionId: string): WatchedSession {
-    const origin = sessionId === SAMPLE_ID ? this.#sample : this.#list.pathOf(sessionId);
+    const origin = sessionId === SAMPLE_ID ? this.#sample : this.#list.storedAs(sessionId);
     if (!origin) throw new Error("There is no such session.");
     return new WatchedSession({
       sessionId,
       origin,
       env: this.options.env,
       broadcast: this.#broadcast(sessionId),
-      onState: (state) => this.#list.refine(sessionId, state),
+      onReading: (reading) => this.#list.show(sessionId, reading?.digest),
     });
   }
 }

@@ -1,23 +1,13 @@
-import type { SessionState } from "@brimful/core";
+import type { Reading } from "@brimful/core";
 import type { SessionPhase } from "@brimful/protocol";
-import {
-  asSession,
-  followFile,
-  MissingFileError,
-  peekTranscript,
-  TranscriptFile,
-  type TranscriptSource,
-} from "@brimful/transcripts";
-import { followWindows } from "../publishing/follow-windows.ts";
+import { refreshed, Session } from "@brimful/sessions";
+import { MissingFileError, type StoredSession } from "@brimful/transcripts";
 import { Publisher, type PublisherOptions } from "../publishing/publisher.ts";
-import { readSettings } from "../settings/settings.ts";
-import { userLimits, windowKey } from "../settings/windows.ts";
 import type { Notify, OpenSession } from "./open-session.ts";
 
 export interface WatchOptions extends PublisherOptions {
-  /** A file to follow, or a transcript that never changes. */
-  origin: string | TranscriptSource;
-  onState(state: SessionState | "unreadable"): void;
+  /** A session to follow, or a reading that never changes. */
+  origin: StoredSession | Reading;
 }
 
 /** Progress is sent in steps of this share of the file. */
@@ -26,45 +16,31 @@ const PROGRESS_STEP = 0.04;
 /** A transcript that an agent writes in some terminal. It is followed, and never written to. */
 export class WatchedSession implements OpenSession {
   readonly publisher: Publisher;
-  readonly file: string | null = null;
-  readonly #source: TranscriptSource;
+  readonly file: string | null;
   readonly #closing = new AbortController();
 
   constructor(private readonly options: WatchOptions) {
     const { origin, env } = options;
     this.publisher = new Publisher(options);
-    this.#closing.signal.addEventListener(
-      "abort",
-      followWindows(env, () => this.recount()),
-    );
-    if (typeof origin !== "string") {
-      this.#source = origin;
-      this.#settle({ name: "ready" });
+    this.file = origin.file;
+    if ("snapshot" in origin) {
+      this.publisher.publish(refreshed(origin, env));
       return;
     }
-    const file = new TranscriptFile(origin);
-    this.file = origin;
-    this.#source = file;
-    const peeked = asSession(origin, peekTranscript);
-    if (peeked) this.publisher.glimpse(peeked.state(origin, env, userLimits(peeked, this.#settings)));
-    // Reading starts once the first client has been told of the glimpse.
-    setImmediate(() => {
-      if (this.#closing.signal.aborted) return;
-      const stop = followFile(origin, () => this.#update(file));
-      this.#closing.signal.addEventListener("abort", stop);
-    });
+    const session = new Session(origin, env);
+    this.#closing.signal.addEventListener(
+      "abort",
+      session.follow(() => this.#update(session)),
+    );
   }
 
   announce(notify: Notify): void {
     this.publisher.announce(notify);
   }
 
-  windowKey(): string {
-    return windowKey(this.#source.transcript);
-  }
-
   recount(): void {
-    if (this.publisher.latest) this.#settle(this.publisher.phase);
+    const { latest, phase } = this.publisher;
+    if (latest) this.publisher.publish(refreshed(latest, this.options.env), phase);
   }
 
   close(): void {
@@ -72,38 +48,28 @@ export class WatchedSession implements OpenSession {
     this.publisher.close();
   }
 
-  get #settings() {
-    return readSettings(this.options.env).settings;
-  }
-
-  async #update(file: TranscriptFile): Promise<void> {
+  async #update(session: Session): Promise<void> {
+    const { publisher } = this;
     const { signal } = this.#closing;
+    const before = session.reading;
     try {
-      const before = file.transcript;
-      const updating = file.update((progress) => this.#progress(progress), signal);
-      // A file that was replaced has its new transcript before the first pause.
-      if (file.transcript !== before && this.publisher.latest) this.publisher.startOver();
-      const hasChanged = await updating;
+      const reading = await session.update({
+        signal,
+        onProgress: (progress) => this.#progress(progress),
+        onRestart: () => publisher.startOver(),
+      });
       if (signal.aborted) return;
-      if (hasChanged || this.publisher.phase.name !== "ready") this.#settle({ name: "ready" });
+      if (reading !== before || publisher.phase.name !== "ready") publisher.publish(reading);
     } catch (error) {
       if (signal.aborted) return;
-      if (error instanceof MissingFileError) return this.publisher.setPhase({ name: "deleted" });
-      this.publisher.setPhase({ name: "failed", message: (error as Error).message });
-      this.options.onState("unreadable");
+      const failed: SessionPhase = { name: "failed", message: (error as Error).message };
+      publisher.setPhase(error instanceof MissingFileError ? { name: "deleted" } : failed);
     }
   }
 
   #progress(progress: number): void {
     const { phase } = this.publisher;
-    const isDue =
-      phase.name === "loading" ? progress - phase.progress >= PROGRESS_STEP : phase.name === "failed";
-    if (isDue) this.publisher.setPhase({ name: "loading", progress });
-  }
-
-  #settle(phase: SessionPhase): void {
-    const source = this.#source;
-    const state = source.state(this.options.env, userLimits(source.transcript, this.#settings));
-    this.publisher.publish({ state, source }, phase);
+    if (phase.name === "loading" && progress - phase.progress >= PROGRESS_STEP)
+      this.publisher.setPhase({ name: "loading", progress });
   }
 }

@@ -1,12 +1,13 @@
 import type { ViewResults } from "@brimful/core/answers";
 import type { CountService, PageSettings, ViewMethod, ViewParams } from "@brimful/protocol";
+import { folderOfSession, readSettings } from "@brimful/sessions";
+import { uploadNotice } from "@brimful/sessions/counting";
 import type { Environment } from "@brimful/transcripts";
-import { uploadNotice } from "../counting/index.ts";
+import { runPwd } from "../folders/index.ts";
 import type { Sessions } from "../sessions/sessions.ts";
-import { readSettings } from "../settings/settings.ts";
 import { answerFindings } from "./findings.ts";
 import { answerReceipt, answerReportAt, answerRequest, answerTexts, answerTimeline } from "./history.ts";
-import { answerContext, answerLocate, answerPwd } from "./session-answers.ts";
+import { answerLocate, answerView } from "./session-answers.ts";
 
 export type ViewHandlers = {
   [Method in ViewMethod]: (params: ViewParams<Method>) => ViewResults[Method] | Promise<ViewResults[Method]>;
@@ -23,16 +24,24 @@ function pageSettings(env: Environment): PageSettings {
 
 export function viewHandlers(sessions: Sessions, env: Environment): ViewHandlers {
   const publisherOf = (sessionId: string) => sessions.get(sessionId).publisher;
+  function readingOf(sessionId: string) {
+    const { latest } = publisherOf(sessionId);
+    if (!latest) throw new Error("The transcript has not been read yet.");
+    return latest;
+  }
   return {
-    "_brimful/context": ({ sessionId, command }) => answerContext(publisherOf(sessionId), command, env),
-    "_brimful/pwd": ({ sessionId }) => answerPwd(sessions.get(sessionId), env),
+    "_brimful/context": ({ sessionId, command }) => answerView(publisherOf(sessionId), command, env),
+    "_brimful/pwd": ({ sessionId }) => {
+      const { agent, digest, file } = readingOf(sessionId);
+      return { text: runPwd(folderOfSession(agent.id, digest.facts, env) ?? "not recorded", file).text };
+    },
     "_brimful/locate": ({ sessionId, item }) => answerLocate(publisherOf(sessionId), item),
-    "_brimful/findings": ({ sessionId }) => answerFindings(publisherOf(sessionId), env),
-    "_brimful/timeline": ({ sessionId }) => answerTimeline(publisherOf(sessionId), env),
-    "_brimful/request": ({ sessionId, request }) => answerRequest(publisherOf(sessionId), request, env),
-    "_brimful/report_at": ({ sessionId, request }) => answerReportAt(publisherOf(sessionId), request, env),
-    "_brimful/receipt": ({ sessionId, number }) => answerReceipt(publisherOf(sessionId), number, env),
-    "_brimful/texts": ({ sessionId, items }) => answerTexts(publisherOf(sessionId), items),
+    "_brimful/findings": ({ sessionId }) => answerFindings(publisherOf(sessionId)),
+    "_brimful/timeline": ({ sessionId }) => answerTimeline(readingOf(sessionId)),
+    "_brimful/request": ({ sessionId, request }) => answerRequest(readingOf(sessionId), request),
+    "_brimful/report_at": ({ sessionId, request }) => answerReportAt(readingOf(sessionId), request),
+    "_brimful/receipt": ({ sessionId, number }) => answerReceipt(readingOf(sessionId), number),
+    "_brimful/texts": ({ sessionId, items }) => answerTexts(readingOf(sessionId), items),
     "_brimful/settings": () => pageSettings(env),
     "_brimful/change_settings": async (change) => {
       await sessions.changeSettings((settings) => Object.assign(settings, change));

@@ -3,72 +3,55 @@ import {
   type Compaction,
   pathShortener,
   plainText,
-  type SessionState,
+  type Reading,
   withShortPaths,
 } from "@brimful/core";
 import { type ItemSummary, type TimelineChart, timelineChart, type ViewResults } from "@brimful/core/answers";
 import { compactionReceipts, type Receipt } from "@brimful/core/compactions";
 import { type TimelinePoint, timelinePoint } from "@brimful/core/timeline";
 import type { ContextReport } from "@brimful/protocol";
-import { type Environment, homeOf } from "@brimful/transcripts";
-import { loadListPrices } from "../cost/index.ts";
-import type { Reading } from "../publishing/live-count.ts";
-import type { Publisher } from "../publishing/publisher.ts";
-import { stateAt } from "../read-session.ts";
+import { readingAt } from "@brimful/sessions";
+import { loadListPrices } from "@brimful/sessions/cost";
 
-function readingOf({ latest }: Publisher): Reading {
-  if (!latest) throw new Error("The transcript has not been read yet.");
-  return latest;
-}
-
-function shortened(items: readonly ItemSummary[], state: SessionState, env: Environment): ItemSummary[] {
-  const shorten = pathShortener(state, homeOf(env));
+function shortened(items: readonly ItemSummary[], reading: Reading): ItemSummary[] {
+  const shorten = pathShortener(reading);
   return items.map((item) => ({ ...item, excerpt: shorten(item.excerpt ?? "") }));
 }
 
-const shownPoint = (point: TimelinePoint, state: SessionState, env: Environment) => ({
+const shownPoint = (point: TimelinePoint, reading: Reading) => ({
   ...point,
-  added: shortened(point.added, state, env),
+  added: shortened(point.added, reading),
 });
 
-export async function answerTimeline(publisher: Publisher, env: Environment): Promise<TimelineChart> {
-  const priceOf = await loadListPrices();
-  const { state } = readingOf(publisher);
-  const chart = timelineChart(state.snapshot, state.limits, priceOf);
-  return { ...chart, jumps: chart.jumps.map((point) => shownPoint(point, state, env)) };
+export async function answerTimeline(reading: Reading): Promise<TimelineChart> {
+  const chart = timelineChart(reading.snapshot, reading.limits, await loadListPrices());
+  return { ...chart, jumps: chart.jumps.map((point) => shownPoint(point, reading)) };
 }
 
-export function answerRequest(publisher: Publisher, request: number, env: Environment) {
-  const { state } = readingOf(publisher);
-  const point = timelinePoint(state.snapshot, request);
-  return { point: point && shownPoint(point, state, env) };
+export function answerRequest(reading: Reading, request: number) {
+  const point = timelinePoint(reading.snapshot, request);
+  return { point: point && shownPoint(point, reading) };
 }
 
-export function answerReportAt(publisher: Publisher, request: number, env: Environment): ContextReport {
-  const { state } = readingOf(publisher);
-  return withShortPaths(buildReport(stateAt(state, request)), pathShortener(state, homeOf(env)));
+export function answerReportAt(reading: Reading, request: number): ContextReport {
+  return withShortPaths(buildReport(readingAt(reading, request)), pathShortener(reading));
 }
 
 /** Once a request has followed the last compaction, the receipts stand until the next one. */
 const settledReceipts = new WeakMap<readonly Compaction[], Receipt[]>();
 
-export function answerReceipt(
-  publisher: Publisher,
-  number: number,
-  env: Environment,
-): ViewResults["_brimful/receipt"] {
-  const { state, source } = readingOf(publisher);
-  const { agent, snapshot } = state;
-  const receipts =
-    settledReceipts.get(snapshot.pastCompactions) ??
-    compactionReceipts({ agent, snapshot, home: homeOf(env), blocksOf: (items) => source.blocksOf(items) });
-  if (!snapshot.isCompacted) settledReceipts.set(snapshot.pastCompactions, receipts);
+export function answerReceipt(reading: Reading, number: number): ViewResults["_brimful/receipt"] {
+  const { pastCompactions, isCompacted } = reading.snapshot;
+  const receipts = settledReceipts.get(pastCompactions) ?? compactionReceipts(reading);
+  if (!isCompacted) settledReceipts.set(pastCompactions, receipts);
   const receipt = receipts[number - 1];
-  return { receipt: receipt ? { ...receipt, reattached: shortened(receipt.reattached, state, env) } : null };
+  return { receipt: receipt ? { ...receipt, reattached: shortened(receipt.reattached, reading) } : null };
 }
 
-export function answerTexts(publisher: Publisher, ids: readonly number[]): ViewResults["_brimful/texts"] {
-  const { state, source } = readingOf(publisher);
-  const items = ids.flatMap((id) => state.snapshot.items[id] ?? []);
-  return { texts: source.blocksOf(items).flatMap((block) => (block?.text ? plainText(block.text) : [])) };
+export function answerTexts(
+  { snapshot, blocksOf }: Reading,
+  ids: readonly number[],
+): ViewResults["_brimful/texts"] {
+  const items = ids.flatMap((id) => snapshot.items[id] ?? []);
+  return { texts: blocksOf(items).flatMap((block) => (block?.text ? plainText(block.text) : [])) };
 }

@@ -1,6 +1,7 @@
 import { mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { sessionInFile } from "@brimful/transcripts";
 import { ClaudeBuilder } from "@brimful/transcripts/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { WatchedSession } from "../sessions/watched-session.ts";
@@ -20,17 +21,17 @@ test("while a replaced file is read, none of its text is given out under the old
   const phases = new Set<string>();
   const session = new WatchedSession({
     sessionId: "one",
-    origin: file,
+    origin: sessionInFile(file),
     env: { HOME: home },
     broadcast: () => {},
-    onState: () => {},
+    onReading: () => {},
   });
   onTestFinished(() => {
     session.close();
     rmSync(home, { recursive: true });
   });
   const { publisher } = session;
-  const requests = () => publisher.shown?.state.snapshot.steps.length;
+  const requests = () => publisher.shown?.snapshot.steps.length;
   await vi.waitUntil(() => requests() === 1, 20_000);
 
   writeFileSync(`${file}.new`, transcript("Weigh the plums", 20));

@@ -1,74 +1,45 @@
-import { buildReport, pathShortener, withShortPaths } from "@brimful/core";
+import { blockOf, buildReport, pathShortener, withShortPaths } from "@brimful/core";
 import type { ViewResults } from "@brimful/core/answers";
-import { contextView, displayBody, parseContextCommand } from "@brimful/core/commands";
+import { displayBody, parseContextCommand } from "@brimful/core/commands";
 import type { Body, RequestResults } from "@brimful/protocol";
-import { type Environment, homeOf } from "@brimful/transcripts";
-import { contextSourceOf } from "../context-source/index.ts";
-import { loadListPrices } from "../cost/index.ts";
-import { folderOfSession } from "../driven/stored-session.ts";
-import { runPwd } from "../folders/index.ts";
+import { answerContext } from "@brimful/sessions";
+import type { Environment } from "@brimful/transcripts";
 import type { Publisher } from "../publishing/publisher.ts";
-import { entriesOf } from "../sessions/entries.ts";
-import type { OpenSession } from "../sessions/open-session.ts";
-import { withKnownEvidence } from "./known-evidence.ts";
+import { entriesOf, placesOf } from "../sessions/entries.ts";
 
 export function answerEntries(
   { latest, shown, revision }: Publisher,
   { from, count }: { from: number; count: number },
-  env: Environment,
 ): RequestResults["_brimful/entries"] {
   if (!latest || !shown) return { revision, entries: [] };
-  const entries = entriesOf(latest.places.slice(from, from + count), {
-    snapshot: latest.state.snapshot,
-    source: latest.source,
-    shownHoldings: shown.state.snapshot.holdings,
-    shorten: pathShortener(latest.state, homeOf(env)),
-  });
-  return { revision, entries };
+  const facts = { latest, shown, isWorking: latest.digest.facts.isWorking, shorten: pathShortener(latest) };
+  return { revision, entries: entriesOf(placesOf(latest).slice(from, from + count), facts) };
 }
 
 export function answerBody({ latest }: Publisher, id: number): Body {
-  const item = latest?.state.snapshot.items[id];
-  return displayBody((item && latest.source.blocksOf([item])[0]?.text) ?? null);
+  const item = latest?.snapshot.items[id];
+  return displayBody((item && blockOf(latest, item)?.text) ?? null);
 }
 
-export function answerReport({ shown }: Publisher, env: Environment): RequestResults["_brimful/report"] {
-  return {
-    report: shown && withShortPaths(buildReport(shown.state), pathShortener(shown.state, homeOf(env))),
-  };
+export function answerReport({ shown }: Publisher): RequestResults["_brimful/report"] {
+  return { report: shown && withShortPaths(buildReport(shown), pathShortener(shown)) };
 }
 
-export async function answerContext(
-  publisher: Publisher,
+export async function answerView(
+  { shown }: Publisher,
   typed: string,
   env: Environment,
 ): Promise<ViewResults["_brimful/context"]> {
+  if (!shown) return { view: null };
   const command = parseContextCommand(typed);
-  const priceOf = command.words.startsWith("findings") ? await loadListPrices() : null;
-  if (!publisher.shown) return { view: null };
-  const { state, source } = publisher.shown;
-  const whole = buildReport(state);
-  const { session, counting, countingOutcome } = whole;
+  const { session, counting, countingOutcome } = buildReport(shown);
   const heading = { session, counting, ...(countingOutcome && { countingOutcome }) };
   if (command.words.startsWith("compactions"))
     return { heading, view: { kind: "receipts", count: session.compactions } };
-  // The other views match on whole paths, or share them.
-  const report = command.words === "all" ? withShortPaths(whole, pathShortener(state, homeOf(env))) : whole;
-  const plain = contextSourceOf(source, state, env, report);
-  return {
-    heading,
-    view: contextView(command, priceOf ? withKnownEvidence(plain, publisher, priceOf, env) : plain),
-  };
-}
-
-export function answerPwd({ publisher, file }: OpenSession, env: Environment): ViewResults["_brimful/pwd"] {
-  if (!publisher.latest) throw new Error("The transcript has not been read yet.");
-  const { agent, snapshot } = publisher.latest.state;
-  return { text: runPwd(folderOfSession(agent.id, snapshot.facts, env) ?? "not recorded", file).text };
+  return { heading, view: await answerContext(command, shown, env) };
 }
 
 export function answerLocate({ latest }: Publisher, id: number): ViewResults["_brimful/locate"] {
-  const index =
-    latest?.places.findLastIndex(({ item, output }) => item?.id === id || output?.id === id) ?? -1;
+  const index = placesOf(latest).findLastIndex(({ item, output }) => item?.id === id || output?.id === id);
   return { index: index < 0 ? null : index };
 }

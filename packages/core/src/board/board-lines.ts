@@ -42,13 +42,7 @@ function idLength(entries: readonly BoardEntry<BoardSession>[]): number {
   return [8, 13, 18].find((length) => distinct(length) === distinct()) ?? 36;
 }
 
-/** `most` limits how many sessions are shown that are not active. */
-export function boardLines(
-  board: readonly BoardEntry<BoardSession>[],
-  now: number,
-  terminal: Terminal,
-  most: number,
-) {
+export function boardLines(board: readonly BoardEntry<BoardSession>[], now: number, terminal: Terminal) {
   const dim = (text: string) => styled(text, "dim", terminal);
   const length = idLength(board);
   const fitted = <T>(meter: T[], title: T, agent: T, age: T, id: T, folder: T) => [
@@ -69,7 +63,7 @@ export function boardLines(
     return fitted(meterCells(entry, terminal), indent + labelOf(title), ...facts, dim(labelOf(folder)));
   };
   const active = board.filter((entry) => entry.isActive);
-  const earlier = board.slice(active.length, active.length + most);
+  const earlier = board.slice(active.length);
   const sections = Object.entries({ Active: active, Earlier: earlier }).filter(
     ([, entries]) => entries.length > 0,
   );

@@ -1,10 +1,9 @@
-import { sourceOfRecords } from "@brimful/transcripts";
+import { estimatedReading } from "@brimful/sessions/testing";
 import { ClaudeBuilder, PiBuilder, type TranscriptBuilder } from "@brimful/transcripts/testing";
 import stringWidth from "string-width";
 import { describe, expect, test } from "vitest";
-import { buildReport } from "../report/report.ts";
+import type { Reading } from "../reading/reading.ts";
 import {
-  type ContextSource,
   completeContextCommand,
   contextView,
   parseContextCommand,
@@ -17,17 +16,9 @@ const HOME = "/home/ada";
 const rulesFile = (path: string, text: string) =>
   `<project_instructions path="${path}">\n${text}\n</project_instructions>`;
 
-function sourceOf(session: TranscriptBuilder): ContextSource {
-  const source = sourceOfRecords(session.records);
-  const state = source.state(process.env);
-  return {
-    report: buildReport(state),
-    home: HOME,
-    transcript: { agent: state.agent, snapshot: state.snapshot, blocksOf: source.blocksOf },
-  };
-}
+const sourceOf = (session: TranscriptBuilder) => estimatedReading(session, { HOME });
 
-function recorded(preamble = "PROMPT-BODY\nBe brief."): ContextSource {
+function recorded(preamble = "PROMPT-BODY\nBe brief."): Reading {
   const files = [
     rulesFile(`${HOME}/AGENTS.md`, "GLOBAL-BODY"),
     rulesFile("/srv/Shop/AGENTS.md", `SHOP-BODY \x1b[2J${"税 ❤️ ".repeat(90)}`),
@@ -122,18 +113,12 @@ describe.each(EVERY)("/context %s", (typed) => {
     const lines = viewLines(view(typed), { width, hasColour: false, foldsBodies: true });
     expect(lines.filter((line) => stringWidth(line) > width || line.includes("\x1b"))).toEqual([]);
   });
-
-  test("answers from a report alone", () => {
-    expect(text(typed, { report: recorded().report, home: HOME })).toMatch(/\w/);
-  });
 });
 
 test("the summary says how the tokens were counted", () => {
   const source = recorded();
   expect(text("", source)).toContain("Pi · claude-sonnet-4-6 · 1 request · estimated");
-  expect(text("", { ...source, report: { ...source.report, counting: "token-count-api" } })).toContain(
-    "· token-count API",
-  );
+  expect(text("", { ...source, counting: { countedTokens: 900 } })).toContain("· token-count API");
 });
 
 test("all lists the conversation in order, a response's blocks together", () => {
@@ -172,7 +157,7 @@ test("tools are listed by size, with their source", () => {
 
 test("json holds neither a message's text nor the home directory", () => {
   expect(text("json")).not.toMatch(/Fix the cart|cart\.ts|\/home\/ada/);
-  expect(JSON.parse(text("json")).usedTokens).toBe(recorded().report.usedTokens);
+  expect(JSON.parse(text("json")).usedTokens).toBe(recorded().digest.usedTokens);
 });
 
 test.each([
@@ -184,7 +169,7 @@ test.each([
 });
 
 describe("a narrow terminal", () => {
-  const shown = (typed: string, source: ContextSource, width: number) =>
+  const shown = (typed: string, source: Reading, width: number) =>
     viewLines(
       contextView(parseContextCommand(typed), source),
       { width, hasColour: false },

@@ -6,10 +6,8 @@ export * from "./parse.ts";
 export * from "./prompt-view.ts";
 export * from "./report-views.ts";
 export {
-  analysisSourceOf,
   BODY_LIMIT,
   bodyNote,
-  type ContextSource,
   describeSize,
   displayBody,
   type Size,

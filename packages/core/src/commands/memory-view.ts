@@ -1,17 +1,10 @@
 import type { Body } from "@brimful/protocol";
+import type { Reading } from "../reading/reading.ts";
 import { counted } from "../report/format.ts";
 import { labelOf } from "../report/plain-text.ts";
+import { buildReport } from "../report/report.ts";
 import { abbreviateHome } from "../report/short-paths.ts";
-import {
-  type ContextSource,
-  categoryRow,
-  describeSize,
-  displayBody,
-  itemsIn,
-  leavesOf,
-  type Size,
-  textsOf,
-} from "./source.ts";
+import { categoryRow, describeSize, displayBody, itemsIn, leavesOf, type Size, textsOf } from "./source.ts";
 
 export interface RulesFile extends Size {
   path: string;
@@ -33,10 +26,11 @@ export interface MemoryView {
 
 const comparable = (path: string) => path.toLowerCase().replaceAll("\\", "/");
 
-export function memoryView(source: ContextSource, query: string): MemoryView {
-  const { report, home } = source;
+export function memoryView(reading: Reading, query: string): MemoryView {
+  const report = buildReport(reading);
+  const { home } = reading;
   const items = new Map(
-    itemsIn(source, ({ category }) => category === "rules").map((item) => [item.id, item]),
+    itemsIn(reading, ({ category }) => category === "rules").map((item) => [item.id, item]),
   );
   const rows = leavesOf(categoryRow(report, "rules")).sort((a, b) => b.tokens - a.tokens);
   const wanted = comparable(query.replace(/^(["'])(.+)\1$/, "$2"));
@@ -47,7 +41,7 @@ export function memoryView(source: ContextSource, query: string): MemoryView {
   const isHit = matches.length > 0;
   const files = (isHit ? matches : rows).map(({ label, tokens, evidence, item: id }): RulesFile => {
     const item = id === undefined ? undefined : items.get(id);
-    const body = isHit ? displayBody((item && textsOf(source, [item])[0]) ?? null) : null;
+    const body = isHit ? displayBody((item && textsOf(reading, [item])[0]) ?? null) : null;
     return {
       path: abbreviateHome(label, home),
       tokens,

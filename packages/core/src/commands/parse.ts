@@ -1,6 +1,7 @@
+import type { FindingEvidence } from "../findings/findings.ts";
+import type { Reading } from "../reading/reading.ts";
 import { labelOf } from "../report/plain-text.ts";
-import type { ContextSource } from "./source.ts";
-import { helpView, SUBCOMMANDS, type View } from "./subcommands.ts";
+import { helpView, SUBCOMMANDS, type Subcommand, type View } from "./subcommands.ts";
 
 export interface ContextCommand {
   /** A row's words in the table, such as `prompt full`. An unknown subcommand is `help` with a problem. */
@@ -42,7 +43,13 @@ export function completeContextCommand(typed: string): Completion[] {
   ).map(({ words, description }) => ({ value: words, description }));
 }
 
-export function contextView({ words, argument, problem }: ContextCommand, source: ContextSource): View {
-  const row = SUBCOMMANDS.find((row) => row.words === words && !row.argument === !argument);
-  return row && problem === null ? row.view(source, argument) : helpView(problem);
+function subcommandOf({ words, argument, problem }: ContextCommand): Subcommand | undefined {
+  return SUBCOMMANDS.find((row) => problem === null && row.words === words && !row.argument === !argument);
+}
+
+/** The evidence that the command's view would show, and that is worth gathering for it. */
+export const evidenceShownBy = (command: ContextCommand) => subcommandOf(command)?.shows ?? [];
+
+export function contextView(command: ContextCommand, reading: Reading, evidence: FindingEvidence = {}): View {
+  return subcommandOf(command)?.view(reading, command.argument, evidence) ?? helpView(command.problem);
 }

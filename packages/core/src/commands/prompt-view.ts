@@ -1,15 +1,8 @@
 import type { Body, Row } from "@brimful/protocol";
+import type { Reading } from "../reading/reading.ts";
 import { counted } from "../report/format.ts";
-import {
-  type ContextSource,
-  categoryRow,
-  describeSize,
-  displayBody,
-  itemsIn,
-  leavesOf,
-  type Size,
-  textsOf,
-} from "./source.ts";
+import { buildReport } from "../report/report.ts";
+import { categoryRow, describeSize, displayBody, itemsIn, leavesOf, type Size, textsOf } from "./source.ts";
 
 export interface PromptView {
   kind: "prompt";
@@ -29,10 +22,10 @@ function joinSections(texts: readonly string[]): string {
     .join("");
 }
 
-export function promptView(source: ContextSource, isExpanded: boolean): PromptView {
-  const row = categoryRow(source.report, "systemPrompt");
-  const items = itemsIn(source, ({ category }) => category === "systemPrompt");
-  const texts = textsOf(source, items).filter((text) => text !== null);
+export function promptView(reading: Reading, isExpanded: boolean): PromptView {
+  const row = categoryRow(buildReport(reading), "systemPrompt");
+  const items = itemsIn(reading, ({ category }) => category === "systemPrompt");
+  const texts = textsOf(reading, items).filter((text) => text !== null);
   const text = texts.length > 0 ? joinSections(texts) : null;
   return {
     kind: "prompt",

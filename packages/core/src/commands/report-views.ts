@@ -1,11 +1,14 @@
 import type { ContextReport, Row } from "@brimful/protocol";
+import { findingsOf } from "../findings/findings.ts";
 import { sumOf } from "../ledger/apportion.ts";
 import { isConversation } from "../ledger/holdings.ts";
+import type { Reading } from "../reading/reading.ts";
 import { CATEGORIES, type Category } from "../report/categories.ts";
+import { buildReport } from "../report/report.ts";
 import { weakestEvidence } from "../report/rows.ts";
-import { abbreviateHome, withShortPaths } from "../report/short-paths.ts";
+import { pathShortener, withShortPaths } from "../report/short-paths.ts";
 import { shareable } from "../sharing/shareable.ts";
-import { type ContextSource, itemsIn, leavesOf, type Size } from "./source.ts";
+import { itemsIn, leavesOf, type Size } from "./source.ts";
 
 export interface SummaryView {
   kind: "summary";
@@ -47,7 +50,13 @@ export interface JsonView {
   report: ContextReport;
 }
 
-export function summaryView({ report }: ContextSource): SummaryView {
+export const reportWithFindings = (reading: Reading): ContextReport => ({
+  ...buildReport(reading),
+  findings: findingsOf(reading),
+});
+
+export function summaryView(reading: Reading): SummaryView {
+  const report = reportWithFindings(reading);
   const alone = ({ children: _children, ...row }: Row): Row => row;
   const groups = report.groups.map((group) => ({ ...group, children: (group.children ?? []).map(alone) }));
   return { kind: "summary", report: { ...report, groups } };
@@ -67,15 +76,20 @@ function entryOf(blocks: EntryBlock[]): ConversationEntry {
   return { role, tokens: sumOf(blocks, (block) => block.tokens), evidence: weakestEvidence(blocks), blocks };
 }
 
-function conversationEntries(source: ContextSource): ConversationEntry[] {
-  const rows = new Map(source.report.groups.flatMap(leavesOf).map((row) => [row.item, row]));
+function conversationEntries(reading: Reading): ConversationEntry[] {
+  const rows = new Map(
+    buildReport(reading)
+      .groups.flatMap(leavesOf)
+      .map((row) => [row.item, row]),
+  );
+  const shorten = pathShortener(reading);
   // An agent may write one response as several records.
   const messages = new Map<string, EntryBlock[]>();
-  for (const { id, category, group, response, record } of itemsIn(source, isConversation)) {
+  for (const { id, category, group, response, record } of itemsIn(reading, isConversation)) {
     const row = rows.get(id);
     if (!row) continue;
     const name = group ?? CATEGORIES[category].label;
-    const label = abbreviateHome(row.label, source.home);
+    const label = shorten(row.label);
     const block = { item: id, category, name, label, tokens: row.tokens, evidence: row.evidence };
     const key = response === null ? `record ${record}` : `response ${response}`;
     if (!messages.get(key)?.push(block)) messages.set(key, [block]);
@@ -83,11 +97,11 @@ function conversationEntries(source: ContextSource): ConversationEntry[] {
   return [...messages.values()].map(entryOf);
 }
 
-export function allView(source: ContextSource): AllView {
-  const report = withShortPaths(source.report, (label) => abbreviateHome(label, source.home));
-  return { kind: "all", report, entries: conversationEntries(source) };
+export function allView(reading: Reading): AllView {
+  const report = withShortPaths(buildReport(reading), pathShortener(reading));
+  return { kind: "all", report, entries: conversationEntries(reading) };
 }
 
-export function jsonView({ report, home }: ContextSource): JsonView {
-  return { kind: "json", report: shareable(report, home) };
+export function jsonView(reading: Reading): JsonView {
+  return { kind: "json", report: shareable(reportWithFindings(reading), reading.home) };
 }

@@ -1,27 +1,11 @@
 import type { Body, ContextReport, Row } from "@brimful/protocol";
-import type { AnalysisSource } from "../files/source.ts";
 import { sumOf } from "../ledger/apportion.ts";
 import type { Item } from "../ledger/item.ts";
+import type { Reading } from "../reading/reading.ts";
 import { CATEGORIES, type Category } from "../report/categories.ts";
 import { counted, formatExactTokens, formatRowTokens } from "../report/format.ts";
 import { plainText } from "../report/plain-text.ts";
 import { weakestEvidence } from "../report/rows.ts";
-import type { PriceOf } from "../timeline/cache-breaks.ts";
-
-/** What `/context` answers from. Every token figure comes from the report, however that was counted. */
-export interface ContextSource {
-  report: ContextReport;
-  /** Written as `~` in paths. */
-  home: string;
-  /** Left out for an agent whose transcript cannot be read. There are then no entries and no bodies. */
-  transcript?: Omit<AnalysisSource, "home">;
-  /** Where list prices have been loaded. */
-  priceOf?: PriceOf | undefined;
-}
-
-export function analysisSourceOf({ home, transcript }: ContextSource): AnalysisSource | null {
-  return transcript ? { ...transcript, home } : null;
-}
 
 export type Size = Pick<Row, "tokens" | "evidence">;
 
@@ -62,11 +46,13 @@ export function leavesOf(row: Row | undefined): Row[] {
 }
 
 /** The items in context, in the order they entered it. */
-export function itemsIn({ transcript }: ContextSource, matches: (item: Item) => boolean): Item[] {
-  const holdings = transcript?.snapshot.holdings.filter(matches) ?? [];
-  return holdings.map(({ item }) => item).sort((a, b) => a.id - b.id);
+export function itemsIn({ snapshot }: Reading, matches: (item: Item) => boolean): Item[] {
+  return snapshot.holdings
+    .filter(matches)
+    .map(({ item }) => item)
+    .sort((a, b) => a.id - b.id);
 }
 
-export function textsOf({ transcript }: ContextSource, items: readonly Item[]): (string | null)[] {
-  return transcript?.blocksOf(items).map((block) => block?.text ?? null) ?? [];
+export function textsOf(reading: Reading, items: readonly Item[]): (string | null)[] {
+  return reading.blocksOf(items).map((block) => block?.text ?? null);
 }

@@ -1,3 +1,5 @@
+import type { FindingEvidence } from "../findings/findings.ts";
+import type { Reading } from "../reading/reading.ts";
 import {
   type AnalysisView,
   compactionsView,
@@ -15,7 +17,6 @@ import {
   type SummaryView,
   summaryView,
 } from "./report-views.ts";
-import type { ContextSource } from "./source.ts";
 import { type ToolsView, toolsView } from "./tools-view.ts";
 
 export interface HelpView {
@@ -36,19 +37,26 @@ export interface Subcommand {
   /** Names the free text that must follow the words. */
   argument?: string;
   description: string;
-  view(source: ContextSource, argument: string): View;
+  shows?: readonly (keyof FindingEvidence)[];
+  view(reading: Reading, argument: string, evidence: FindingEvidence): View;
 }
 
 /** An analysis, and the same with nothing left out. */
 function analysis(
   words: string,
-  view: (source: ContextSource, isFull: boolean) => View,
+  view: (reading: Reading, isFull: boolean, evidence: FindingEvidence) => View,
   brief: string,
   full: string,
+  shows: Subcommand["shows"] = [],
 ): Subcommand[] {
   return [
-    { words, description: brief, view: (source) => view(source, false) },
-    { words: `${words} full`, description: full, view: (source) => view(source, true) },
+    { words, description: brief, shows, view: (reading, _, evidence) => view(reading, false, evidence) },
+    {
+      words: `${words} full`,
+      description: full,
+      shows,
+      view: (reading, _, evidence) => view(reading, true, evidence),
+    },
   ];
 }
 
@@ -56,11 +64,11 @@ function analysis(
 export const SUBCOMMANDS: readonly Subcommand[] = [
   { words: "", description: "what fills the context, and what is free", view: summaryView },
   { words: "all", description: "every skill, rules file, tool and message", view: allView },
-  { words: "prompt", description: "the system prompt's size", view: (source) => promptView(source, false) },
+  { words: "prompt", description: "the system prompt's size", view: (reading) => promptView(reading, false) },
   {
     words: "prompt full",
     description: "the system prompt's text",
-    view: (source) => promptView(source, true),
+    view: (reading) => promptView(reading, true),
   },
   { words: "memory", description: "the loaded rules files, with their sizes", view: memoryView },
   {
@@ -70,13 +78,17 @@ export const SUBCOMMANDS: readonly Subcommand[] = [
     view: memoryView,
   },
   { words: "tools", description: "tool definitions by size, with their source", view: toolsView },
-  ...analysis("findings", findingsView, "what to cut, and how", "the same, with every part"),
+  ...analysis("findings", findingsView, "what to cut, and how", "the same, with every part", [
+    "priceOf",
+    "recentUses",
+  ]),
   ...analysis("files", filesView, "the files held, with copies and stale reads", "the same, with every file"),
   ...analysis(
     "timeline",
     timelineView,
     "how the context grew, request by request",
     "the same, with every request",
+    ["priceOf"],
   ),
   ...analysis(
     "compactions",

@@ -1,6 +1,8 @@
 import type { Row } from "@brimful/protocol";
+import type { Reading } from "../reading/reading.ts";
 import { counted } from "../report/format.ts";
-import { type ContextSource, categoryRow, describeSize, leavesOf, type Size } from "./source.ts";
+import { buildReport } from "../report/report.ts";
+import { categoryRow, describeSize, leavesOf, type Size } from "./source.ts";
 
 export const TOOL_SOURCE_LABELS = { builtIn: "built-in", mcp: "MCP", extension: "extension", sdk: "SDK" };
 export type ToolSource = keyof typeof TOOL_SOURCE_LABELS;
@@ -26,7 +28,8 @@ function toolsIn(row: Row, source: ToolSource): ToolSize[] {
   return rows.map(({ label, tokens, evidence }) => ({ name: label, source, group, tokens, evidence }));
 }
 
-export function toolsView({ report }: ContextSource): ToolsView {
+export function toolsView(reading: Reading): ToolsView {
+  const report = buildReport(reading);
   const tools = (Object.keys(TOOL_SOURCE_LABELS) as ToolSource[]).flatMap((source) => {
     const category = categoryRow(report, source);
     // Without a transcript, a category may be known only as a whole.

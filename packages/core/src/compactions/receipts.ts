@@ -1,11 +1,11 @@
 import type { ContextBreakdown } from "@brimful/protocol";
-import { type AnalysisSource, blockOf } from "../files/source.ts";
 import { sumOf } from "../ledger/apportion.ts";
 import type { CategoryTotals, Holding } from "../ledger/holdings.ts";
 import type { Item } from "../ledger/item.ts";
 import { isStep } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
 import type { Compaction } from "../ledger/replay.ts";
+import { blockOf, type Reading } from "../reading/reading.ts";
 import { CATEGORIES, type Category } from "../report/categories.ts";
 import { type ItemSummary, summariseItem } from "../report/item-summary.ts";
 import { labelOf, plainText } from "../report/plain-text.ts";
@@ -108,8 +108,8 @@ function rowsOf(before: CategoryTotals, after: CategoryTotals, dropped: Holding[
   return rows.filter((row) => row.before + row.after > 0).sort((a, b) => b.before - a.before);
 }
 
-function receiptOf(source: AnalysisSource, index: number, written: Holding[], isFull: boolean): Receipt {
-  const { pastCompactions, steps, holdings, facts } = source.snapshot;
+function receiptOf(reading: Reading, index: number, written: Holding[], isFull: boolean): Receipt {
+  const { pastCompactions, steps, holdings, facts } = reading.snapshot;
   const { at, requests, totals, holdings: held, kept } = pastCompactions[index] as Compaction;
   const next = pastCompactions[index + 1];
   const step = next?.requests === requests ? undefined : steps[requests];
@@ -119,7 +119,7 @@ function receiptOf(source: AnalysisSource, index: number, written: Holding[], is
   // Until the next request, what the agent is going to write again is still held.
   const returning = step || next ? [] : dropped.filter(({ item }) => holdings.get(item));
   const reattached = [...written.filter(({ item }) => isReattached(item)), ...returning];
-  const textOf = ({ item }: Holding) => blockOf(source, item)?.text ?? null;
+  const textOf = ({ item }: Holding) => blockOf(reading, item)?.text ?? null;
   const withText = (holding: Holding): ReceiptText => {
     const text = isFull ? textOf(holding) : null;
     return { ...summariseItem(holding, null), ...(text !== null && { text: plainText(text) }) };
@@ -150,6 +150,8 @@ function receiptOf(source: AnalysisSource, index: number, written: Holding[], is
 }
 
 /** Oldest first. With `isFull`, the summaries and the dropped messages have their whole text. */
-export function compactionReceipts(source: AnalysisSource, isFull = false): Receipt[] {
-  return writtenAfterEach(source.snapshot).map((written, index) => receiptOf(source, index, written, isFull));
+export function compactionReceipts(reading: Reading, isFull = false): Receipt[] {
+  return writtenAfterEach(reading.snapshot).map((written, index) =>
+    receiptOf(reading, index, written, isFull),
+  );
 }

@@ -4,7 +4,7 @@ import type { Block } from "../ledger/events.ts";
 import { type Holding, POOLS, type Pool, type ReadonlyHoldings } from "../ledger/holdings.ts";
 import { type Item, isStep } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
-import { reportedModel } from "../report/report.ts";
+import type { Reading } from "../reading/reading.ts";
 import { CountError } from "./count-error.ts";
 
 /** An item whose text is sent to be counted. */
@@ -97,12 +97,8 @@ function batchesOf(snapshot: Snapshot, pieces: readonly Piece[]): Batch[] {
   return [...batches.values()];
 }
 
-export function planCount(
-  snapshot: Snapshot,
-  blocksOf: (items: Item[]) => (Block | null)[],
-  isBorrowed: boolean,
-): CountPlan {
-  const family = familyOf(reportedModel(snapshot));
+export function planCount({ snapshot, digest, blocksOf }: Reading, isBorrowed: boolean): CountPlan {
+  const family = familyOf(digest.reportedModel);
   const held = snapshot.holdings.filter(hasOwnText).sort((a, b) => a.item.id - b.item.id);
   const pieces = piecesOf(held, blocksOf(held.map(({ item }) => item)), family ?? "gpt");
   if (pieces.length === 0) throw new CountError("the context holds no recorded text");

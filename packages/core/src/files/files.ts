@@ -1,8 +1,8 @@
 import { sumOf } from "../ledger/apportion.ts";
 import type { Item } from "../ledger/item.ts";
+import type { Reading } from "../reading/reading.ts";
 import { shortPath, shownPath } from "../report/short-paths.ts";
 import { type LineRange, rangesOf } from "./line-ranges.ts";
-import type { AnalysisSource } from "./source.ts";
 import { type Read, tracesOf } from "./traces.ts";
 
 export interface FileRead {
@@ -78,7 +78,7 @@ const comparisons = new WeakMap<
   { signature: string; comparison: Comparison; names: Pick<HeldFile, "path" | "name"> }
 >();
 
-function heldFile(held: readonly Held[], { snapshot, home }: AnalysisSource): HeldFile {
+function heldFile(held: readonly Held[], { snapshot, home }: Reading): HeldFile {
   const newest = (held.at(-1) as Held).read;
   const signature = held.map(({ item, isWritten }) => `${item.id}${isWritten ? "w" : ""}`).join();
   let known = comparisons.get(newest);
@@ -114,10 +114,10 @@ function markWritten(reads: readonly Held[]): void {
 }
 
 /** The files whose lines are in context now, largest first. */
-export function heldFiles(source: AnalysisSource): HeldFile[] {
+export function heldFiles(reading: Reading): HeldFile[] {
   const byFile = new Map<string, Held[]>();
-  for (const { item, events } of tracesOf(source)) {
-    const holding = source.snapshot.holdings.get(item);
+  for (const { item, events } of tracesOf(reading)) {
+    const holding = reading.snapshot.holdings.get(item);
     for (const event of events) {
       if (event.type === "write") {
         markWritten(byFile.get(event.key) ?? []);
@@ -132,5 +132,5 @@ export function heldFiles(source: AnalysisSource): HeldFile[] {
       }
     }
   }
-  return Array.from(byFile.values(), (held) => heldFile(held, source)).sort((a, b) => b.tokens - a.tokens);
+  return Array.from(byFile.values(), (held) => heldFile(held, reading)).sort((a, b) => b.tokens - a.tokens);
 }

@@ -1,3 +1,2 @@
 export * from "./files.ts";
-export type { AnalysisSource } from "./source.ts";
 export * from "./wording.ts";

@@ -3,13 +3,13 @@ import { sumOf } from "../ledger/apportion.ts";
 import type { BlockKind } from "../ledger/block-kind.ts";
 import type { Block } from "../ledger/events.ts";
 import type { Item } from "../ledger/item.ts";
+import { blockOf, type Reading } from "../reading/reading.ts";
 import { pathKey } from "../report/short-paths.ts";
 import type { Action, ReadAction, WriteAction } from "./actions.ts";
 import { lineNumbers } from "./line-ranges.ts";
 import { actionsFor } from "./operations.ts";
 import { linesBeforeCut, linesOf, printedBy } from "./output.ts";
 import { isWithin } from "./paths.ts";
-import { type AnalysisSource, blockOf } from "./source.ts";
 
 /** Lines of a file that an item holds. */
 export interface Read {
@@ -100,29 +100,29 @@ function commandEvents(actions: readonly Action[], output: Block, tool: string, 
 
 type ActionsOf = (block: Block) => Action[];
 
-function toolEvents(output: Item, source: AnalysisSource, actionsOf: ActionsOf) {
+function toolEvents(output: Item, reading: Reading, actionsOf: ActionsOf) {
   const isCommand = output.kind === "command" || output.kind === "script";
   const isDone = output.outcome === "done";
   const hasRun = isDone || (isCommand && output.outcome === "nonzeroExit");
-  const call = output.call && hasRun ? blockOf(source, output.call) : null;
+  const call = output.call && hasRun ? blockOf(reading, output.call) : null;
   const actions = call ? actionsOf(call) : [];
   const read = actions.find((action) => action.type === "read");
   const writes = actions.filter((action) => action.type === "write");
   if (!read && (writes.length === 0 || isDone)) return writes;
-  const block = blockOf(source, output);
+  const block = blockOf(reading, output);
   if (!block) return [];
-  const [tool, { dialect }] = [output.group ?? "", source.agent];
+  const [tool, { dialect }] = [output.group ?? "", reading.agent];
   return read && !isCommand
     ? wholeRead(read, block, tool, dialect)
     : commandEvents(actions, block, tool, dialect);
 }
 
 /** For a file that the agent attached, or noted a change of. */
-function noteEvents(item: Item, source: AnalysisSource, actionsOf: ActionsOf) {
-  const block = blockOf(source, item);
+function noteEvents(item: Item, reading: Reading, actionsOf: ActionsOf) {
+  const block = blockOf(reading, item);
   if (!block) return [];
   return actionsOf(block).flatMap((action): (Read | WriteAction)[] => {
-    if (action.type === "read") return [attachedRead(action, block, source.agent.dialect)];
+    if (action.type === "read") return [attachedRead(action, block, reading.agent.dialect)];
     return action.type === "write" ? [action] : [];
   });
 }
@@ -140,7 +140,7 @@ const TRACED = new Set<BlockKind | undefined>([
 const isTraced = ({ category, kind }: Item) => category !== "toolCalls" && TRACED.has(kind);
 
 /** Since the oldest item in context that may hold a file. A write counts even if its output was cleared. */
-function tracedItems({ snapshot: { holdings, changes } }: AnalysisSource): Item[] {
+function tracedItems({ snapshot: { holdings, changes } }: Reading): Item[] {
   const oldest = holdings.filter(isTraced).reduce((least, { item }) => Math.min(least, item.id), Infinity);
   const items: Item[] = [];
   for (let at = changes.length - 1; at >= 0; at--) {
@@ -156,17 +156,17 @@ function tracedItems({ snapshot: { holdings, changes } }: AnalysisSource): Item[
 /** An item never changes, so its records are read from disk once. */
 const traces = new WeakMap<Item, Trace>();
 
-export function tracesOf(source: AnalysisSource): Trace[] {
-  const { dialect } = source.agent;
-  const session = { folder: source.snapshot.facts.cwd ?? ".", home: source.home };
+export function tracesOf(reading: Reading): Trace[] {
+  const { dialect } = reading.agent;
+  const session = { folder: reading.snapshot.facts.cwd ?? ".", home: reading.home };
   let folder: string | null = session.folder;
-  return tracedItems(source).map((item) => {
+  return tracedItems(reading).map((item) => {
     let trace = traces.get(item);
     if (!trace) {
       const shell = { ...session, folder, dialect };
       const actionsOf: ActionsOf = (block) =>
         dialect.operationsOf(block).flatMap((operation) => actionsFor(operation, session, shell));
-      const events = item.call ? toolEvents(item, source, actionsOf) : noteEvents(item, source, actionsOf);
+      const events = item.call ? toolEvents(item, reading, actionsOf) : noteEvents(item, reading, actionsOf);
       const stays = dialect.shellKeepsFolder && isWithin(shell.folder, session.folder);
       const keyed = events.map((event) => ({ ...event, key: pathKey(event.path) }));
       trace = { item, events: keyed, folder: stays ? shell.folder : session.folder };

@@ -1,5 +1,5 @@
 import type { Finding } from "@brimful/protocol";
-import type { AnalysisSource } from "../files/source.ts";
+import type { Reading } from "../reading/reading.ts";
 import type { PriceOf } from "../timeline/cache-breaks.ts";
 import { cacheDraft } from "./cache.ts";
 import { tokensIn } from "./draft.ts";
@@ -13,14 +13,11 @@ export interface FindingEvidence {
 }
 
 /** At most one of each kind, with the most tokens to win back first. */
-export function findingsOf(
-  source: AnalysisSource,
-  { recentUses = [], priceOf }: FindingEvidence = {},
-): Finding[] {
-  return [...unusedDrafts(source, recentUses), ...heldDrafts(source), cacheDraft(source.snapshot, priceOf)]
+export function findingsOf(reading: Reading, { recentUses = [], priceOf }: FindingEvidence = {}): Finding[] {
+  return [...unusedDrafts(reading, recentUses), ...heldDrafts(reading), cacheDraft(reading.snapshot, priceOf)]
     .filter(({ parts }) => parts.length > 0)
     .map(({ kind, ...draft }) => {
-      const remedy = source.agent.remedies?.[kind] ?? "See the agent's own documentation.";
+      const remedy = reading.agent.remedies?.[kind] ?? "See the agent's own documentation.";
       return { kind, tokens: tokensIn(draft.parts), ...draft, remedy };
     })
     .sort((a, b) => b.tokens - a.tokens);

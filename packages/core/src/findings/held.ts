@@ -1,6 +1,6 @@
 import type { FindingPart } from "@brimful/protocol";
 import { type FileRead, type HeldFile, heldFiles } from "../files/files.ts";
-import type { AnalysisSource } from "../files/source.ts";
+import type { Reading } from "../reading/reading.ts";
 import { counted } from "../report/format.ts";
 import { abbreviateHome } from "../report/short-paths.ts";
 import { type Draft, tokensIn, worthShowing } from "./draft.ts";
@@ -53,11 +53,7 @@ function readDrafts(files: readonly HeldFile[], claimed: Claimed, used: number):
   });
 }
 
-function outputDraft(
-  { snapshot, home }: AnalysisSource,
-  files: readonly HeldFile[],
-  claimed: Claimed,
-): Draft {
+function outputDraft({ snapshot, home }: Reading, files: readonly HeldFile[], claimed: Claimed): Draft {
   const outputs = snapshot.holdings
     // The output of a hook, or of a command that the user ran, is injected.
     .filter(({ category }) => category === "toolOutput" || category === "injected")
@@ -73,7 +69,7 @@ function outputDraft(
   return { kind: "large-output", title: counted(parts.length, "large output"), parts };
 }
 
-function rulesDraft({ snapshot, home }: AnalysisSource): Draft {
+function rulesDraft({ snapshot, home }: Reading): Draft {
   const rules = snapshot.holdings.filter(({ category }) => category === "rules");
   const parts = worthShowing("large-rules", rules).map(({ item, tokens }): FindingPart => {
     return {
@@ -87,9 +83,9 @@ function rulesDraft({ snapshot, home }: AnalysisSource): Draft {
 }
 
 /** A read is stale or a copy, never both, and an output is large only by what those two leave of it. */
-export function heldDrafts(source: AnalysisSource): Draft[] {
-  const files = heldFiles(source);
+export function heldDrafts(reading: Reading): Draft[] {
+  const files = heldFiles(reading);
   const claimed: Claimed = new Map();
-  const reads = readDrafts(files, claimed, source.snapshot.holdings.total);
-  return [...reads, outputDraft(source, files, claimed), rulesDraft(source)];
+  const reads = readDrafts(files, claimed, reading.snapshot.holdings.total);
+  return [...reads, outputDraft(reading, files, claimed), rulesDraft(reading)];
 }

@@ -1,6 +1,6 @@
 import type { Finding, FindingKind } from "@brimful/protocol";
 import { type FileRead, type HeldFile, heldFiles } from "../files/files.ts";
-import type { AnalysisSource } from "../files/source.ts";
+import type { Reading } from "../reading/reading.ts";
 
 /** A word of warning on an item, such as `stale`. */
 export type ItemTag = [item: number, tag: string];
@@ -46,11 +46,11 @@ function copyTags({ reads }: HeldFile, claimed: ReadonlySet<number>): ItemTag[] 
 }
 
 /** Only reads that a finding names are tagged: nearly every file that is edited was read before. */
-export function readTags(source: AnalysisSource, findings: readonly Finding[]): ItemTag[] {
+export function readTags(reading: Reading, findings: readonly Finding[]): ItemTag[] {
   const itemsOf = (kind: FindingKind) =>
     findings.find((each) => each.kind === kind)?.parts.flatMap(({ items }) => items) ?? [];
   const repeated = new Set(itemsOf("duplicate-read"));
-  const files = repeated.size > 0 ? heldFiles(source) : [];
+  const files = repeated.size > 0 ? heldFiles(reading) : [];
   return [
     ...files.flatMap((file) => copyTags(file, repeated)),
     ...itemsOf("stale-read").map((item): ItemTag => [item, "stale"]),

@@ -1,7 +1,7 @@
 import type { FindingPart } from "@brimful/protocol";
-import type { AnalysisSource } from "../files/source.ts";
 import type { Holding } from "../ledger/holdings.ts";
 import type { Item } from "../ledger/item.ts";
+import type { Reading } from "../reading/reading.ts";
 import { counted } from "../report/format.ts";
 import { type Draft, tokensIn, worthShowing } from "./draft.ts";
 import { serverKey, skillKey, type UseKey, usesOf } from "./use.ts";
@@ -41,14 +41,14 @@ function partOf(key: UseKey, holdings: readonly Holding[], recent: RecentUses): 
   return { ...part, note, recentUse: { used, sessions: recent.length } };
 }
 
-export function unusedDrafts(source: AnalysisSource, recent: RecentUses): Draft[] {
-  const { steps, holdings } = source.snapshot;
+export function unusedDrafts(reading: Reading, recent: RecentUses): Draft[] {
+  const { steps, holdings } = reading.snapshot;
   if (steps.length < LEAST_REQUESTS) return [];
   let uses: Set<UseKey> | undefined;
   return KINDS.flatMap(({ kind, noun, isListing, keyOf }) => {
     const listings = holdings.filter(isListing);
     if (worthShowing(kind, [{ tokens: tokensIn(listings) }]).length === 0) return [];
-    uses ??= usesOf(source);
+    uses ??= usesOf(reading);
     const unused = new Map<UseKey, Holding[]>();
     for (const holding of listings) {
       const key = keyOf(holding.item);

@@ -1,6 +1,6 @@
 import type { Dialect } from "../agent/dialect.ts";
-import { type AnalysisSource, blockOf } from "../files/source.ts";
 import type { Change, Item } from "../ledger/item.ts";
+import { blockOf, type Reading } from "../reading/reading.ts";
 import { isCutLabel } from "../report/plain-text.ts";
 
 /** A server or a skill, spelt so that its listing and its uses agree. */
@@ -52,11 +52,11 @@ const hidesMentions = ({ category, kind, label }: Item) =>
   category === "toolCalls" && (kind === "script" || isCutLabel(label));
 
 /** The servers and skills that the session has used. Only calls that are in context are read from disk. */
-export function usesOf(source: Omit<AnalysisSource, "home">): Set<UseKey> {
-  const { dialect } = source.agent;
-  const uses = new Set(usesOnBranch(source.snapshot.changes, dialect));
-  for (const { item } of source.snapshot.holdings.filter(hidesMentions)) {
-    const keys = mentions.get(item) ?? mentionsIn(blockOf(source, item)?.text ?? "", dialect);
+export function usesOf(reading: Reading): Set<UseKey> {
+  const { dialect } = reading.agent;
+  const uses = new Set(usesOnBranch(reading.snapshot.changes, dialect));
+  for (const { item } of reading.snapshot.holdings.filter(hidesMentions)) {
+    const keys = mentions.get(item) ?? mentionsIn(blockOf(reading, item)?.text ?? "", dialect);
     mentions.set(item, keys);
     for (const key of keys) uses.add(key);
   }

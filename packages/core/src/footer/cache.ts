@@ -2,6 +2,7 @@ import { lastLongCacheWrite } from "../ledger/earlier.ts";
 import type { Usage } from "../ledger/events.ts";
 import type { Response } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
+import type { Overview } from "../reading/reading.ts";
 
 export const SHORT_CACHE_MS = 5 * 60_000;
 export const LONG_CACHE_MS = 60 * 60_000;
@@ -17,11 +18,17 @@ export interface CacheHints {
   lifetimeMs?: number | undefined;
 }
 
+/** When the last request's prefix was last used, and the lifetime that was paid for, if the usage says. */
+export interface CacheUse {
+  usedAt: number;
+  lifetimeMs: number | null;
+}
+
 const cachedTokens = (usage: Usage) => usage.cacheReadTokens + usage.cacheWriteTokens;
 
-function paidLifetime({ steps, earlier }: Snapshot): number | undefined {
+function paidLifetime({ steps, earlier }: Snapshot): number | null {
   const longTokens = lastLongCacheWrite(steps, earlier);
-  if (longTokens === null) return undefined;
+  if (longTokens === null) return null;
   return longTokens > 0 ? LONG_CACHE_MS : SHORT_CACHE_MS;
 }
 
@@ -32,17 +39,22 @@ function isSameModel(next: string | null, last: string | null): boolean {
   return bare(next) === bare(last);
 }
 
-/** When the prompt's cache goes cold. Null where the last response said nothing of a cache. */
-export function cacheExpiry(snapshot: Snapshot, hints: CacheHints): number | null {
+/** Null where the last response said nothing of a cache. */
+export function cacheUseOf(snapshot: Snapshot): CacheUse | null {
   const last = snapshot.steps.at(-1)?.response;
-  if (snapshot.isCompacted) return COLD;
-  if (last && !isSameModel(snapshot.facts.model, last.model)) return COLD;
-  if (hints.expiresAt !== undefined) return hints.expiresAt;
   if (!last || cachedTokens(last.usage) === 0) return null;
   // A later request off the branch, such as one sent to keep it warm, renews the prefix by reading it.
   const renews = ({ model, usage }: Response) =>
     model === last.model && (usage?.cacheReadTokens ?? 0) >= cachedTokens(last.usage);
   const latest = snapshot.responses.findLast((response) => response === last || renews(response)) ?? last;
   const usedAt = latest.startedAt ?? latest.endedAt;
-  return usedAt === null ? null : usedAt + (paidLifetime(snapshot) ?? hints.lifetimeMs ?? SHORT_CACHE_MS);
+  return usedAt === null ? null : { usedAt, lifetimeMs: paidLifetime(snapshot) };
+}
+
+/** When the prompt's cache goes cold. Null where that is not known. */
+export function cacheExpiry({ digest, cache }: Overview): number | null {
+  const { basis, facts, reportedModel, cacheUse } = digest;
+  if (basis === "compacted" || !isSameModel(facts.model, reportedModel)) return COLD;
+  if (cache.expiresAt !== undefined) return cache.expiresAt;
+  return cacheUse && cacheUse.usedAt + (cacheUse.lifetimeMs ?? cache.lifetimeMs ?? SHORT_CACHE_MS);
 }

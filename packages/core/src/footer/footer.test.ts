@@ -1,13 +1,13 @@
-import { sourceOfRecords } from "@brimful/transcripts";
+import { estimatedReading } from "@brimful/sessions/testing";
 import { ClaudeBuilder, PiBuilder, type TranscriptBuilder } from "@brimful/transcripts/testing";
 import stringWidth from "string-width";
 import { describe, expect, test } from "vitest";
 import {
   buildFooter,
+  type CacheHints,
   COLD,
   EMPTY_FOOTER,
   type Footer,
-  type FooterOptions,
   footerLine,
   formatCacheCountdown,
   formatDuration,
@@ -16,12 +16,8 @@ import {
   SHORT_CACHE_MS,
 } from "./index.ts";
 
-function footerOf(session: TranscriptBuilder, options: Partial<FooterOptions> = {}): Footer {
-  const source = sourceOfRecords(session.records);
-  return buildFooter(source.state(process.env), {
-    isWhole: true,
-    ...options,
-  });
+function footerOf(session: TranscriptBuilder, { cache = {} }: { cache?: CacheHints } = {}): Footer {
+  return buildFooter({ ...estimatedReading(session), cache });
 }
 
 const START = Date.UTC(2026, 0, 15, 9);
@@ -42,10 +38,6 @@ describe("figures", () => {
       lastResponse: { durationMs: 4000, tokensPerSecond: 50 },
       gitBranch: "main",
     });
-  });
-
-  test("a file's ends give no totals", () => {
-    expect(footerOf(session(), { isWhole: false }).totals).toBeNull();
   });
 
   test("a placeholder for the output gives no speed, and a total that is marked as a lower bound", () => {

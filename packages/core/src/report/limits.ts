@@ -17,7 +17,8 @@ export interface LimitHints {
   /** The windows that the agent runs such models at, smallest first, and the one it uses by default. */
   usualWindows: readonly number[];
   defaultWindow: number;
-  usualReserve(window: number, peakTokens: number): number;
+  /** Null where nothing is known of how the agent compacts. */
+  usualReserve(window: number, peakTokens: number): number | null;
 }
 
 /** The window that most models have, so that a larger request proves a larger one. */
@@ -58,6 +59,7 @@ export function resolveLimits(snapshot: Observations, hints: LimitHints): Limits
   const stated = hints.agentReserve?.(size) ?? (reserve === null ? null : reserve + unused);
   if (stated !== null) return limits(stated, "agent");
   const usual = hints.usualReserve(size, snapshot.peakTokens);
+  if (usual === null) return { window, reserveTokens: null, reserveSource: "assumed" };
   const observed = autoCompactedAt === null ? 0 : size - autoCompactedAt;
   // One large step can carry a session to the window's edge, far past where it was due to compact.
   return observed > Math.min(usual, size / 20) ? limits(observed, "observed") : limits(usual, "assumed");

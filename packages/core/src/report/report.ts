@@ -1,29 +1,9 @@
-import {
-  BREAKDOWN_KEYS,
-  type ContextBreakdown,
-  type ContextReport,
-  type UsageUpdate,
-} from "@brimful/protocol";
-import type { AgentProfile } from "../agent/profile.ts";
+import { BREAKDOWN_KEYS, type ContextBreakdown, type ContextReport } from "@brimful/protocol";
 import type { CategoryTotals } from "../ledger/holdings.ts";
-import type { Snapshot } from "../ledger/ledger.ts";
+import type { Reading } from "../reading/reading.ts";
 import { CATEGORIES, type Category } from "./categories.ts";
 import { freeTokens } from "./fullness.ts";
-import type { Limits } from "./limits.ts";
 import { buildGroups } from "./rows.ts";
-
-/** Everything that a report is made from. */
-export interface SessionState {
-  agent: AgentProfile;
-  id: string;
-  snapshot: Snapshot;
-  limits: Limits;
-  damagedLines: number;
-  /** A sentence for each of the agent's settings files that could not be used for the limits. */
-  settingsProblems?: string[];
-  /** Set by a counter, on the state that it returns. */
-  counting?: Pick<ContextReport, "countingOutcome" | "countedTokens">;
-}
 
 export function breakdownOf(totals: CategoryTotals): ContextBreakdown {
   const breakdown = Object.fromEntries(BREAKDOWN_KEYS.map((key) => [key, 0])) as ContextBreakdown;
@@ -32,21 +12,20 @@ export function breakdownOf(totals: CategoryTotals): ContextBreakdown {
   return breakdown;
 }
 
-export function reportedInputTokens(snapshot: Snapshot): number | null {
-  return snapshot.isCompacted ? null : (snapshot.steps.at(-1)?.response.usage.inputTokens ?? null);
+const reports = new WeakMap<Reading, ContextReport>();
+
+/** It is made once for each reading, so it must not be changed. */
+export function buildReport(reading: Reading): ContextReport {
+  const report = reports.get(reading) ?? reportOf(reading);
+  reports.set(reading, report);
+  return report;
 }
 
-/** The model whose tokens the figures are in. */
-export function reportedModel({ steps, facts }: Snapshot): string | null {
-  return steps.at(-1)?.response.model ?? facts.model;
-}
-
-export function buildReport(state: SessionState): ContextReport {
-  const { agent, id, snapshot, limits, damagedLines, counting } = state;
+function reportOf({ agent, id, snapshot, digest, limits, damagedLines, counting }: Reading): ContextReport {
   const { facts, holdings, requests, compactions, unknownRecords, removedWithoutRecord } = snapshot;
   const used = holdings.total;
   const size = limits.window.tokens;
-  const model = reportedModel(snapshot);
+  const model = digest.reportedModel;
   return {
     schema: 1,
     session: {
@@ -58,7 +37,7 @@ export function buildReport(state: SessionState): ContextReport {
       requests,
       compactions,
     },
-    reportedInputTokens: reportedInputTokens(snapshot),
+    reportedInputTokens: digest.reportedInputTokens,
     usedTokens: used,
     ...limits,
     freeTokens: size === null ? null : freeTokens(used, size, limits.reserveTokens),
@@ -68,18 +47,5 @@ export function buildReport(state: SessionState): ContextReport {
     breakdown: breakdownOf(holdings.totals),
     groups: buildGroups(holdings),
     diagnostics: { damagedLines, unknownRecords, removedWithoutRecord },
-  };
-}
-
-/** The aggregate half of the wire's pair. */
-export function buildUsageUpdate({ snapshot, limits }: SessionState): UsageUpdate {
-  const { window, reserveTokens, reserveSource } = limits;
-  const reported = snapshot.steps.length > 0 ? "reported" : "estimated";
-  const basis = snapshot.isCompacted ? "compacted" : reported;
-  return {
-    sessionUpdate: "usage_update",
-    used: snapshot.holdings.total,
-    size: window.tokens ?? 0,
-    _meta: { brimful: { windowSource: window.source, reserveTokens, reserveSource, basis } },
   };
 }

@@ -1,6 +1,6 @@
 import type { ContextReport, Row } from "@brimful/protocol";
+import type { Reading } from "../reading/reading.ts";
 import { plainText } from "./plain-text.ts";
-import type { SessionState } from "./report.ts";
 
 export const isWindowsPath = (path: string | null) => /^[a-z]:[\\/]/i.test(path ?? "");
 
@@ -36,8 +36,8 @@ export const shownPath = (path: string, home: string) => plainText(abbreviateHom
 
 export type Shorten = (label: string) => string;
 
-export function pathShortener({ snapshot }: Pick<SessionState, "snapshot">, home: string): Shorten {
-  return (label) => shortPath(label, snapshot.facts.cwd, home);
+export function pathShortener({ digest, home }: Reading): Shorten {
+  return (label) => shortPath(label, digest.facts.cwd, home);
 }
 
 export function withShortPaths(report: ContextReport, shorten: Shorten): ContextReport {

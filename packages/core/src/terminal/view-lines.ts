@@ -119,8 +119,6 @@ export function viewLines(view: View, terminal: Terminal, command = SLASH_COMMAN
       return timelineLines(view, terminal, command);
     case "compactions":
       return compactionsLines(view, terminal, command);
-    case "no-transcript":
-      return wrapText("This needs the agent's transcript, which cannot be read.", terminal.width);
     case "help":
       return helpLines(view, terminal, command);
     case "json": {

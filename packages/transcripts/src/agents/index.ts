@@ -5,6 +5,8 @@ import { pi } from "./pi/agent.ts";
 
 export const AGENTS: readonly Agent[] = [claudeCode, codex, pi];
 
+export const agentWithId = (id: string) => AGENTS.find((agent) => agent.id === id);
+
 const LABELS = AGENTS.map(({ label }) => label);
 
 /** Every agent's name, for a sentence: "A, B or C". */

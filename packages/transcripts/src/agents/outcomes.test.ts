@@ -1,10 +1,15 @@
+import {
+  ClaudeBuilder,
+  CodexBuilder,
+  estimatedReading,
+  PiBuilder,
+  type TranscriptBuilder,
+} from "@brimful/sessions/testing";
 import { describe, expect, it } from "vitest";
 import type { JsonObject } from "../json.ts";
-import { ClaudeBuilder, CodexBuilder, PiBuilder, type TranscriptBuilder } from "../testing/index.ts";
-import { sourceOfRecords } from "../transcript-source.ts";
 
 const outcomesOf = ({ records }: TranscriptBuilder) =>
-  sourceOfRecords(records).transcript.ledger.items.flatMap(({ outcome }) => outcome ?? []);
+  estimatedReading({ records }).snapshot.items.flatMap(({ outcome }) => outcome ?? []);
 
 const asked = { input: 100, calls: [{ id: "1", name: "bash", input: { command: "touch x" } }] };
 

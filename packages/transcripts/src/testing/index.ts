@@ -1,5 +1,6 @@
 export { ClaudeBuilder, type ToolSchema } from "../agents/claude-code/builder.ts";
 export { CodexBuilder, codexMessage } from "../agents/codex/builder.ts";
 export { PiBuilder } from "../agents/pi/builder.ts";
+export { agentOf } from "./agent-of.ts";
 export type { Call, Reply, TranscriptBuilder } from "./builder.ts";
-export { allRows, brokenSums, NO_HOME, prose, reportOf, tokensOf } from "./report-of.ts";
+export { prose } from "./prose.ts";

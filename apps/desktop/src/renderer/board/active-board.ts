@@ -9,9 +9,9 @@ function factsOf({ transcriptId, parentTranscriptId, updatedAt, usage }: Session
     id: transcriptId,
     parentId: parentTranscriptId,
     updatedAt,
-    usedTokens: usage.used,
-    windowTokens: usage.size || null,
-    reserveTokens: usage._meta?.brimful.reserveTokens ?? null,
+    usedTokens: usage?.used ?? 0,
+    windowTokens: usage?.size || null,
+    reserveTokens: usage?._meta?.brimful.reserveTokens ?? null,
   };
 }
 

@@ -36,14 +36,12 @@ export const BoardRow = memo(function BoardRow({ summary, now, isCompact }: Prop
   // A session is read whole only while its popover is open.
   const loaded = useOpenSessions((state) => state.sessions.get(sessionId)?.events);
   const { usage, sources } = useMemo(() => {
-    const events = loaded ?? [aggregateEvent(summary.usage)];
+    const events = loaded ?? (summary.usage ? [aggregateEvent(summary.usage)] : []);
     return { usage: extractContextUsage(events), sources: extractUsageSources(events) };
   }, [loaded, summary.usage]);
-  if (!usage) return null;
 
   const title = plainText(summary.title);
   const origin = isSubagent ? ["Subagent"] : [agentLabel, folderName(summary)];
-  const words = describeUsage(usage, sources);
   const name = (
     <>
       <span className="truncate" title={title}>
@@ -68,20 +66,22 @@ export const BoardRow = memo(function BoardRow({ summary, now, isCompact }: Prop
             {name}
           </button>
           <div className="board-room muted small">
-            <span className="figure">{words.room}</span>
-            <WayToCompaction usage={usage} />
+            {usage && <span className="figure">{describeUsage(usage, sources).room}</span>}
+            {usage && <WayToCompaction usage={usage} />}
           </div>
         </>
       )}
-      <UsageMeter
-        sessionId={sessionId}
-        usage={usage}
-        sources={sources}
-        side="bottom"
-        description={title}
-        onOpenChange={(isOpen) => (isOpen ? glanceAt(sessionId) : endGlance(sessionId))}
-        onShowContext={isCompact ? undefined : showReport}
-      />
+      {usage && (
+        <UsageMeter
+          sessionId={sessionId}
+          usage={usage}
+          sources={sources}
+          side="bottom"
+          description={title}
+          onOpenChange={(isOpen) => (isOpen ? glanceAt(sessionId) : endGlance(sessionId))}
+          onShowContext={isCompact ? undefined : showReport}
+        />
+      )}
     </div>
   );
 });

@@ -1,6 +1,7 @@
 import { client, PROTOCOL_VERSION } from "@agentclientprotocol/sdk";
 import { createWebSocketStream } from "@agentclientprotocol/sdk/experimental/ws-client";
 import { type Notifications, SOCKET_PATH, socketProtocol } from "@brimful/protocol";
+import { showAlert } from "../board/notify.ts";
 import { leaveLostSession, receiveDriven, receiveReleased, receiveStreamed } from "../driven/driven-store.ts";
 import { resumeMoves } from "../driven/moves.ts";
 import { receiveEvent, receiveStatus, resumeSelection, selectIfNone } from "../session/open-sessions.ts";
@@ -22,6 +23,7 @@ export async function runConnection(token: string): Promise<void> {
   const connection = client({ name: "brimful" })
     .onNotification("*", ({ method, params }) => {
       if (method === "_brimful/status") receiveStatus(params as Notifications[typeof method]);
+      else if (method === "_brimful/alert") showAlert(params as Notifications[typeof method]);
       else if (method === "_brimful/driven") receiveDriven(params as Notifications[typeof method]);
       else if (method === "_brimful/streamed") receiveStreamed(params as Notifications[typeof method]);
       else if (method === "_brimful/released") receiveReleased(params as Notifications[typeof method]);

@@ -1,10 +1,8 @@
 import type { PageView } from "@brimful/core/answers";
-import { FileQuestion } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { Receipts } from "../compactions/receipts.tsx";
 import { FindingsView } from "../findings/findings-view.tsx";
 import { goTo } from "../navigation/go-to.ts";
-import { Placeholder } from "../theme/message.tsx";
 import { Scroller } from "../theme/scroller.tsx";
 import { useContextUsage } from "../usage/use-context-usage.ts";
 import { filesTable } from "./files-table.ts";
@@ -99,12 +97,6 @@ export function ViewPane(props: Props): ReactNode {
       return <FindingsView sessionId={sessionId} view={view} />;
     case "receipts":
       return <Receipts sessionId={sessionId} count={view.count} />;
-    case "no-transcript":
-      return (
-        <Placeholder icon={FileQuestion} title="No transcript to read">
-          <p>This is worked out from the agent's transcript, and there is none at hand.</p>
-        </Placeholder>
-      );
     case "json":
       return <JsonText view={view} />;
     case "help":

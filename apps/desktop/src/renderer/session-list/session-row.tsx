@@ -28,13 +28,14 @@ export const SessionRow = memo(function SessionRow({
   now: number;
 }) {
   // An open session has been read whole, and its row must agree with its meter.
-  const usage = useContextUsage(summary.sessionId) ?? extractContextUsage([aggregateEvent(summary.usage)]);
+  const listed = summary.usage && extractContextUsage([aggregateEvent(summary.usage)]);
+  const usage = useContextUsage(summary.sessionId) ?? listed;
   const folder = folderName(summary);
   const title = plainText(summary.title);
   return (
     <>
       <Ring usage={usage} size={18} />
-      <span className="session-row-title truncate" title={title}>
+      <span className={`session-row-title truncate${summary.usage ? "" : " muted"}`} title={title}>
         {title}
       </span>
       <span className="session-row-percent figure muted small">

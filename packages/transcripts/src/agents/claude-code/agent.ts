@@ -1,11 +1,11 @@
-import { join } from "node:path";
 import type { Agent } from "../../agent.ts";
 import { blocksOf } from "./blocks.ts";
 import { dialect, TOOLS } from "./dialect.ts";
-import { configFolder, limitHints } from "./limits.ts";
+import { limitHints } from "./limits.ts";
 import { proposalOf } from "./proposal.ts";
 import { createReader, folderOf } from "./reader.ts";
 import { remedies } from "./remedies.ts";
+import { store } from "./store.ts";
 
 export const claudeCode: Agent = {
   id: "claude-code",
@@ -13,9 +13,7 @@ export const claudeCode: Agent = {
   remedies,
   tools: TOOLS,
   dialect,
-  folders: (env) => [join(configFolder(env), "projects")],
-  // <project>/<session>/subagents/agent-*.jsonl, and a workflow's agents two folders further down
-  depth: 5,
+  store,
   recognises: (record) =>
     typeof record.type === "string" &&
     (typeof record.sessionId === "string" || (typeof record.uuid === "string" && "parentUuid" in record)),

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { claudeVersion, type LimitHints, plainText, type SessionFacts } from "@brimful/core";
-import type { Environment } from "../../agent.ts";
-import { agentFolder, homeOf, type ReadSettings } from "../../agent-settings.ts";
+import type { ReadSettings } from "../../agent-settings.ts";
+import { agentFolder, type Environment, homeOf } from "../../environment.ts";
 import { countOf, type JsonObject, objectOf } from "../../json.ts";
 
 const SMALL_WINDOW = 200_000;

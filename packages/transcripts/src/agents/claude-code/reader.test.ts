@@ -1,6 +1,12 @@
+import {
+  allRows,
+  ClaudeBuilder,
+  estimatedReading,
+  prose,
+  reportOf,
+  tokensOf,
+} from "@brimful/sessions/testing";
 import { describe, expect, test } from "vitest";
-import { allRows, ClaudeBuilder, prose, reportOf, tokensOf } from "../../testing/index.ts";
-import { sourceOfRecords } from "../../transcript-source.ts";
 
 const read = (id) => ({ id, name: "Read", input: { file_path: `${id}.ts` } });
 const started = (options) =>
@@ -140,7 +146,7 @@ describe("the tree", () => {
       .user("Warm up")
       .assistant({ input: 900, text: "Ready" });
     for (const record of started().records) session.raw(record);
-    expect(sourceOfRecords(session.records).transcript.ledger.facts.isSubagent).toBe(false);
+    expect(estimatedReading(session).digest.facts.isSubagent).toBe(false);
     expect((await reportOf(session)).session).toMatchObject({ id: "session-1", requests: 1 });
   });
 });

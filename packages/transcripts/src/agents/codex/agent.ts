@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { parse } from "smol-toml";
-import type { Agent, Environment } from "../../agent.ts";
-import { agentFolder } from "../../agent-settings.ts";
-import { countOf, isObject, objectOf, stringOf } from "../../json.ts";
+import type { Agent } from "../../agent.ts";
+import { countOf, isObject } from "../../json.ts";
 import { blocksOf } from "./blocks.ts";
 import { dialect, TOOLS } from "./dialect.ts";
 import { proposalOf } from "./proposal.ts";
 import { createReader } from "./reader.ts";
 import { remedies } from "./remedies.ts";
+import { codexHome, nameOf, store } from "./store.ts";
 
 const RECORD_TYPES = new Set(["session_meta", "response_item", "event_msg", "turn_context", "compacted"]);
 
@@ -16,28 +16,18 @@ const USUAL_WINDOW = 258_400;
 /** Codex has been seen to compact with between 4% and 13% of its window left. */
 const USUAL_RESERVE_SHARE = 0.1;
 
-const codexHome = (env: Environment) => agentFolder(env, "CODEX_HOME", ".codex");
-
 export const codex: Agent = {
   id: "codex",
   label: "Codex",
   remedies,
   tools: TOOLS,
   dialect,
-  folders: (env) => [join(codexHome(env), "sessions")],
-  // <year>/<month>/<day>/rollout-*.jsonl
-  depth: 3,
+  store,
   recognises: (record) => RECORD_TYPES.has(record.type as string) && isObject(record.payload),
   createReader,
   blocksOf,
   proposalOf,
-  turnMarks: ['"type":"task_started"', '"type":"turn_context"'],
-  baseOf(first) {
-    const base = objectOf(objectOf(first.payload).history_base);
-    const [id, end] = [stringOf(base.thread_id), countOf(base.end_ordinal_exclusive)];
-    if (id === null || end === null) return null;
-    return { fileSuffix: `${id}.jsonl`, includes: (record) => (countOf(record.ordinal) ?? 0) < end };
-  },
+  nameOf,
   limitHints(_facts, env, readSettings) {
     const limit = countOf(
       readSettings(join(codexHome(env), "config.toml"), parse).model_auto_compact_token_limit,

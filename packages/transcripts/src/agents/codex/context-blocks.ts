@@ -33,7 +33,7 @@ function titleOf(tag: string | undefined): string {
 
 /** Codex's app and editor extension put the open files and attachments before what the user typed. */
 function promptBlock(text: string): Block {
-  const request = /^## My request for Codex:\n/m.exec(text);
+  const request = /^## My request(?: for Codex)?:\r?\n/m.exec(text);
   return {
     ...userBlock(text),
     ...(request && { label: labelOf(text.slice(request.index + request[0].length)) }),

@@ -1,5 +1,5 @@
+import { allRows, CodexBuilder, codexMessage, prose, reportOf, tokensOf } from "@brimful/sessions/testing";
 import { expect, test } from "vitest";
-import { allRows, CodexBuilder, codexMessage, prose, reportOf, tokensOf } from "../../testing/index.ts";
 
 const BASE = prose(3000);
 const SKILLS = `<skills_instructions>\n${prose(200)}\n### Available skills\n- ship: Ships.\n- lint: Lints.\n### How to use\n- Step: read it.\n</skills_instructions>`;

@@ -103,10 +103,13 @@ class CodexReader {
     if (continues && index === 0) this.emit({ type: "gap" });
     if (!continues) this.#restart();
     const subagent = objectOf(meta.source).subagent;
-    const parentId = stringOf(objectOf(objectOf(subagent).thread_spawn).parent_thread_id);
+    // A spawned thread names its parent in its source, and a reviewer at the top level.
+    const parentId = stringOf(
+      objectOf(objectOf(subagent).thread_spawn).parent_thread_id ?? meta.parent_thread_id,
+    );
     this.emit({
       type: "facts",
-      facts: { id: stringOf(meta.id), isSubagent: subagent !== undefined, parentId },
+      facts: { id: stringOf(meta.id), isSubagent: subagent !== undefined || parentId !== null, parentId },
     });
     emitFacts(this.emit, {
       cwd: stringOf(meta.cwd),

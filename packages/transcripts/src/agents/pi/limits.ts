@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { claudeVersion, familyOf, type LimitHints, type SessionFacts } from "@brimful/core";
 import stripJsonComments from "strip-json-comments";
-import type { Environment } from "../../agent.ts";
-import { agentFolder, type ReadSettings } from "../../agent-settings.ts";
+import type { ReadSettings } from "../../agent-settings.ts";
+import { agentFolder, type Environment } from "../../environment.ts";
 import { countOf, type JsonObject, objectOf, objectsOf } from "../../json.ts";
 
 export const PI_DEFAULT_RESERVE = 16_384;

@@ -1,7 +1,7 @@
 import { buildReport } from "@brimful/core";
+import { readingOf } from "@brimful/sessions";
+import { estimatedReading, PiBuilder } from "@brimful/sessions/testing";
 import { expect, test } from "vitest";
-import { PiBuilder } from "../../testing/index.ts";
-import { sourceOfRecords } from "../../transcript-source.ts";
 import { LivePiSession } from "./live-session.ts";
 import { type PiSetup, type PiTool, sectionsOf } from "./setup.ts";
 
@@ -44,7 +44,7 @@ function answered(): PiBuilder {
 
 function follow(session: PiBuilder, setup = SETUP, live = new LivePiSession()) {
   live.update(session.records.slice(1), session.leaf, setup);
-  const state = live.state(process.env);
+  const state = readingOf(live.transcript, process.env);
   const held = state.snapshot.holdings.filter(() => true).map(({ item }) => `${item.category} ${item.label}`);
   return { live, held, report: buildReport(state) };
 }
@@ -62,9 +62,7 @@ test("before the first prompt, the host's prompt and active tools stand in for t
 test("afterwards the recorded sections stand, and the figures are the file's", () => {
   const { held, report } = follow(answered());
   expect(held).toEqual(expect.arrayContaining(["systemPrompt extra", "sdk ship"]));
-  expect(report.breakdown).toEqual(
-    buildReport(sourceOfRecords(answered().records).state(process.env)).breakdown,
-  );
+  expect(report.breakdown).toEqual(buildReport(estimatedReading(answered())).breakdown);
 });
 
 test("following entry by entry gives what one reading gives", () => {
@@ -101,7 +99,7 @@ test("a session that recorded no system message is not charged for one twice", (
   const session = new PiBuilder().user("Hi").assistant({ input: 600, output: 9, text: "Hello." });
   const { held, report } = follow(session);
   expect(held).toContain("rules /shop/AGENTS.md");
-  expect(report.usedTokens).toBe(sourceOfRecords(session.records).state(process.env).snapshot.holdings.total);
+  expect(report.usedTokens).toBe(estimatedReading(session).snapshot.holdings.total);
 });
 
 test("a request that warms the cache is paid for, and leaves the context alone", () => {

@@ -1,9 +1,6 @@
-import type { Item } from "@brimful/core";
-import type { Environment } from "../../agent.ts";
 import { type JsonObject, objectOf, objectsOf } from "../../json.ts";
-import { type KnownLimits, Transcript } from "../../transcript.ts";
-import { sourceOfRecords, type TranscriptSource } from "../../transcript-source.ts";
-
+import { Transcript } from "../../transcript.ts";
+import { pi } from "./agent.ts";
 import { type PiSetup, pendingSystemMessage, sectionsOf } from "./setup.ts";
 import { sectionKey } from "./system-blocks.ts";
 
@@ -23,13 +20,12 @@ function withToolSources(entry: JsonObject, { tools }: PiSetup): JsonObject {
  * A running Pi's session, through the reader that its file would go through. What Pi knows and has not
  * written yet is read as entries after the leaf, a branch which Pi's next entry abandons.
  */
-export class LivePiSession implements TranscriptSource {
-  readonly transcript = new Transcript();
+export class LivePiSession {
+  readonly transcript = new Transcript(pi, (record) => this.#records[record] ?? null);
 
   /** Whether the recorded prompt is another folder's, as it is from a fork to its first request. */
   hasMoved = false;
   readonly #records: JsonObject[] = [];
-  readonly #source = sourceOfRecords(this.#records, this.transcript);
   #entriesRead = 0;
 
   /** `entries` only ever grows, and only the new ones are read. */
@@ -41,14 +37,6 @@ export class LivePiSession implements TranscriptSource {
     const id = `pending-${this.#records.length}`;
     this.#read({ type: "model_change", id, parentId: leafId, provider, modelId });
     this.#read({ type: "message", id: `${id}-system`, parentId: id, message: this.#pendingMessage(setup) });
-  }
-
-  state(env: Environment, known?: KnownLimits) {
-    return this.#source.state(env, known);
-  }
-
-  blocksOf(items: readonly Pick<Item, "record" | "part">[]) {
-    return this.#source.blocksOf(items);
   }
 
   #open(entries: readonly unknown[], setup: PiSetup): void {
@@ -65,7 +53,7 @@ export class LivePiSession implements TranscriptSource {
     const named = (prefix: string) =>
       items.flatMap(({ key }) => (key?.startsWith(prefix) ? key.slice(prefix.length) : []));
     const declared = { sections: named(sectionKey("")), tools: named("tool:") };
-    const [folder] = this.blocksOf(items.filter(({ key }) => key === sectionKey("cwd")));
+    const [folder] = this.transcript.blocksOf(items.filter(({ key }) => key === sectionKey("cwd")));
     const current = sectionsOf(setup.systemPrompt).get("cwd");
     this.hasMoved = !!folder && current !== undefined && folder.text !== current;
     return pendingSystemMessage(setup, declared, declared.sections.length === 0 || this.hasMoved);

@@ -1,5 +1,5 @@
+import { allRows, PiBuilder, prose, reportOf, tokensOf } from "@brimful/sessions/testing";
 import { expect, test } from "vitest";
-import { allRows, PiBuilder, prose, reportOf, tokensOf } from "../../testing/index.ts";
 
 const labels = (report) => allRows(report.groups).map((row) => row.label);
 const started = (options) =>

@@ -1,1 +1,0 @@
-export { withEvidence } from "./evidence.ts";

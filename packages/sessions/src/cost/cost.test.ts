@@ -1,0 +1,80 @@
+import type { Response, Usage } from "@brimful/core";
+import { calcPrice } from "@pydantic/genai-prices";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { sessionCost } from "./index.ts";
+
+const TIME = Date.UTC(2026, 5, 1, 12);
+
+const requestCost = (one: Response) => sessionCost([one]);
+
+function response(usage: Partial<Usage>, model = "claude-sonnet-4-5"): Response {
+  const none = { inputTokens: 100_000, cacheReadTokens: 0, cacheWriteTokens: 0, longCacheWriteTokens: null };
+  const whole = { ...none, outputTokens: 0, isOutputExact: true, thinkingTokens: null, cost: null, ...usage };
+  return { id: null, model, usage: whole, startedAt: TIME, endedAt: TIME };
+}
+
+test("a request costs what the catalogue's own sum says, across tiers and both kinds of cache write", async () => {
+  const tokens = fc.oneof(fc.nat(150_000), fc.constantFrom(0, 100_000, 136_000));
+  const models = fc.constantFrom("claude-sonnet-4-5", "claude-opus-4-8", "gpt-5.5", "gemini-2.5-pro");
+  const parts = fc.record({ plain: tokens, read: tokens, short: tokens, long: tokens, output: tokens });
+  const property = fc.asyncProperty(models, parts, async (model, { plain, read, short, long, output }) => {
+    const inputTokens = plain + read + short + long;
+    const usage = {
+      inputTokens,
+      cacheReadTokens: read,
+      cacheWriteTokens: short + long,
+      longCacheWriteTokens: long,
+      outputTokens: output,
+    };
+    const theirs = {
+      input_tokens: inputTokens,
+      cache_read_tokens: read,
+      cache_write_tokens: short + long,
+      cache_write_1h_tokens: long,
+      output_tokens: output,
+    };
+    const expected = calcPrice(theirs, model, { timestamp: new Date(TIME) })?.total_price as number;
+    expect((await requestCost(response(usage, model)))?.amount).toBeCloseTo(expected, 9);
+  });
+  const atTheTier = { plain: 200_000, read: 0, short: 0, long: 0, output: 10 };
+  await fc.assert(property, { seed: 1, numRuns: 500, examples: [["claude-sonnet-4-5", atTheTier]] });
+});
+
+test.each([
+  "anthropic/claude-sonnet-4.5",
+  "us.anthropic.claude-sonnet-4-5-20250929-v1:0",
+  "claude-sonnet-4-5@20250929",
+])("%s is priced as its maker's model", async (model) =>
+  expect((await requestCost(response({}, model)))?.amount).toBeCloseTo(0.3),
+);
+
+test("the agent's own cost stands, and a list price is marked as one", async () => {
+  const stated = response({ cost: 2 }, "house-model");
+  expect(await sessionCost([stated, stated])).toEqual({ amount: 4, isListPrice: false, isAtLeast: false });
+  expect(await sessionCost([stated, response({ cost: 0 })])).toEqual({
+    amount: 2.3,
+    isListPrice: true,
+    isAtLeast: false,
+  });
+});
+
+test("the cost is unknown before a request, and with one that has no price", async () => {
+  expect(await sessionCost([{ ...response({}), usage: null }])).toBeNull();
+  expect(await sessionCost([response({}, "house-model"), response({})])).toBeNull();
+});
+
+test("a placeholder for the output makes the cost a lower bound", async () => {
+  expect(await requestCost(response({ isOutputExact: false }))).toMatchObject({ isAtLeast: true });
+});
+
+test("a growing ledger is added to, not summed again, and its latest usage may change", async () => {
+  const [first, latest] = [response({}), response({})];
+  const responses = [first, latest];
+  await Promise.all([sessionCost(responses), sessionCost(responses)]);
+  Object.defineProperty(first, "usage", {
+    get: () => expect.unreachable("a settled response was read again"),
+  });
+  const later = [first, response({ inputTokens: 200_000 }), response({})];
+  expect((await sessionCost(later))?.amount).toBeCloseTo(0.3 + 0.6 + 0.3);
+});

@@ -1,0 +1,13 @@
+export { answerContext } from "./context-command.ts";
+export { type DrivenNote, folderOfSession, readDrivenNote, writeDrivenNote } from "./driven-note.ts";
+export { newestSession } from "./find-session.ts";
+export { readingAt, readSession } from "./open-session.ts";
+export { overviewOf, readingOf, refreshed, type Stated, titleOf } from "./overview.ts";
+export { fallbackIdOf } from "./read-records.ts";
+export { Session } from "./session.ts";
+export { pruneEntries, removeEntry } from "./session-index/entries.ts";
+export { Indexer } from "./session-index/indexer.ts";
+export { type ListedSession, listKnown, storedOverview, withDigests } from "./session-index/listing.ts";
+export { currentDigest, updateDigest } from "./session-index/update-digest.ts";
+export { followSettings } from "./settings/follow-settings.ts";
+export { changeSettings, readSettings, type Settings, settingsPath } from "./settings/settings.ts";

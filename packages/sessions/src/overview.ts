@@ -1,0 +1,75 @@
+import {
+  type AgentProfile,
+  type Digest,
+  digestOf,
+  type LimitHints,
+  type Overview,
+  type Reading,
+  resolveLimits,
+} from "@brimful/core";
+import { type CacheHints, LONG_CACHE_MS } from "@brimful/core/footer";
+import { agentWithId, type Environment, homeOf, type Transcript } from "@brimful/transcripts";
+import { hintsOf } from "./hints.ts";
+
+/** What a running agent says of its session, which outranks its settings. */
+export interface Stated extends Pick<LimitHints, "agentWindow" | "agentReserve"> {
+  cache?: CacheHints;
+}
+
+/** What an overview is made from, besides settings. */
+export interface Described {
+  agent: AgentProfile;
+  /** Stands in where the transcript states no id. */
+  id: string;
+  file: string | null;
+  digest: Digest;
+  /** For an agent whose models are not known. */
+  windowKey?: string;
+}
+
+/** The one place where a digest meets the settings, for the meter as for a row or the status line. */
+export function overviewOf(described: Described, env: Environment, stated: Stated = {}): Overview {
+  const { agent, file, digest } = described;
+  const { facts } = digest;
+  const known = agentWithId(agent.id);
+  const id = facts.id ?? described.id;
+  // A window is set for an agent and a model, so that it holds for the sessions that follow.
+  const windowKey = described.windowKey ?? `${agent.id}/${facts.model ?? "default"}`;
+  const { settingsProblems, ...hints } = hintsOf(known, facts, windowKey, env);
+  const { agentWindow = hints.agentWindow, agentReserve = hints.agentReserve } = stated;
+  return {
+    agent,
+    id,
+    title: known?.nameOf?.(id, env) ?? facts.title,
+    file,
+    digest,
+    limits: resolveLimits(digest, { ...hints, agentWindow, agentReserve }),
+    windowKey,
+    cache: { lifetimeMs: agent.asksForLongCache?.(env) ? LONG_CACHE_MS : undefined, ...stated.cache },
+    settingsProblems,
+  };
+}
+
+/** The transcript as it stands. Its texts can be read for as long as its records are there. */
+export function readingOf(
+  transcript: Transcript,
+  env: Environment,
+  { id = "session", file = null, stated }: Partial<Pick<Described, "id" | "file">> & { stated?: Stated } = {},
+): Reading {
+  const { agent, damagedLines } = transcript;
+  const snapshot = transcript.snapshot();
+  return {
+    ...overviewOf({ agent, id, file, digest: digestOf(snapshot) }, env, stated),
+    snapshot,
+    damagedLines,
+    home: homeOf(env),
+    blocksOf: (items) => transcript.blocksOf(items),
+  };
+}
+
+/** The same reading under the settings as they are now. */
+export function refreshed(reading: Reading, env: Environment, stated?: Stated): Reading {
+  return { ...reading, ...overviewOf(reading, env, stated) };
+}
+
+export const titleOf = ({ title }: Pick<Overview, "title">) => title ?? "Untitled session";

@@ -1,0 +1,104 @@
+// The index is a folder with one small file for each session. A file is replaced whole, so copies of
+// Brimful need no lock, and one that is missing, damaged or outdated only means that its session is read.
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import type { Digest } from "@brimful/core";
+import {
+  type Bookmark,
+  type Environment,
+  homeOf,
+  type StoredSession,
+  type TranscriptCheckpoint,
+} from "@brimful/transcripts";
+
+export interface IndexEntry {
+  file: string;
+  version: string;
+  /** The digest no longer holds once one of these is gone. */
+  otherFiles: readonly string[];
+  digest: Digest;
+  /** Where to go on from when the session has grown. */
+  resume: { bookmark: Bookmark; checkpoint: TranscriptCheckpoint } | null;
+}
+
+/** Another build may read a transcript differently, so its checksums do not match this one's. */
+const BUILD = crc32(process.env.BRIMFUL_BUILD ?? "source");
+
+/** A file that another process is writing is no older than this. */
+const WRITING_MS = 60_000;
+
+const checksumOf = (json: string) => `${crc32(json, BUILD)}\n`;
+
+export function indexFolder(env: Environment): string {
+  const usual = join(homeOf(env), process.platform === "darwin" ? "Library/Caches" : ".cache");
+  return join(env.XDG_CACHE_HOME || env.LOCALAPPDATA || usual, "brimful", "index");
+}
+
+/** Two sessions that share a name only take turns in it, as an entry also names its file. */
+const nameOf = ({ agent, key }: StoredSession) => `${agent.id}-${key.replace(/[^\w-]/g, "_").slice(-180)}`;
+
+function readFile(path: string): IndexEntry | null {
+  try {
+    const text = readFileSync(path, "utf8");
+    const json = text.slice(text.indexOf("\n") + 1);
+    return text === checksumOf(json) + json ? (JSON.parse(json) as IndexEntry) : null;
+  } catch {
+    return null;
+  }
+}
+
+/** The session's entry, which may be of an earlier version of it. */
+export function readEntry(stored: StoredSession, env: Environment): IndexEntry | null {
+  const entry = readFile(join(indexFolder(env), nameOf(stored)));
+  return entry?.file === stored.file && entry.otherFiles.every(existsSync) ? entry : null;
+}
+
+/** Does what it can, as the index may lie on a full or read-only disk. */
+function attempt(work: () => void): void {
+  try {
+    work();
+  } catch {
+    // The sessions are then read again next time.
+  }
+}
+
+export function writeEntry(stored: StoredSession, entry: IndexEntry, env: Environment): void {
+  const path = join(indexFolder(env), nameOf(stored));
+  const draft = `${path}.${Math.random().toString(36).slice(2)}`;
+  const json = JSON.stringify(entry);
+  attempt(() => {
+    mkdirSync(indexFolder(env), { recursive: true, mode: 0o700 });
+    writeFileSync(draft, checksumOf(json) + json, { mode: 0o600, flag: "wx" });
+    renameSync(draft, path);
+  });
+}
+
+export function removeEntry(stored: StoredSession, env: Environment): void {
+  attempt(() => rmSync(join(indexFolder(env), nameOf(stored)), { force: true }));
+}
+
+/** Removes the entries of sessions that are gone. One that lies elsewhere than the listed ones may stay. */
+export function pruneEntries(listed: readonly StoredSession[], env: Environment): void {
+  const [names, files] = [new Set(listed.map(nameOf)), new Set(listed.map(({ file }) => file))];
+  const isWanted = (path: string) => {
+    if (/\.\w+$/.test(path)) return Date.now() - statSync(path).mtimeMs < WRITING_MS;
+    const file = readFile(path)?.file;
+    return file !== undefined && !files.has(file) && existsSync(file);
+  };
+  attempt(() => {
+    for (const name of readdirSync(indexFolder(env))) {
+      const path = join(indexFolder(env), name);
+      if (!names.has(name)) attempt(() => isWanted(path) || rmSync(path));
+    }
+  });
+}

@@ -1,0 +1,113 @@
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import type { Digest } from "@brimful/core";
+import type { Environment, StoredSession } from "@brimful/transcripts";
+import { updateDigest } from "./update-digest.ts";
+import type { WorkerRequest } from "./worker.ts";
+
+/** The built entry, which lies beside whichever bundle holds this code. */
+const WORKER_FILE = new URL("index-worker.cjs", import.meta.url);
+
+/** Each thread may come to hold a long transcript and a tokenizer. */
+const MOST_WORKERS = 3;
+
+/** An agent at work writes more often than this, and keeps its worker. */
+const IDLE_MS = 30_000;
+
+/** A worker takes about as long to start as this many sessions do to read. */
+const WORTH_A_WORKER = 3;
+
+interface Job {
+  stored: StoredSession;
+  resolve(digest: Promise<Digest | null>): void;
+}
+
+/** Fills the index on worker threads, a session each, newest first. One core is left to the caller's thread. */
+export class Indexer {
+  /** Oldest first, unless `#isSorted` is false. */
+  readonly #queue: Job[] = [];
+  #isSorted = true;
+  readonly #idle = new Map<Worker, NodeJS.Timeout>();
+  readonly #busy = new Set<Worker>();
+  #isReadingHere = false;
+  #workerLimit = Math.max(1, Math.min(MOST_WORKERS, availableParallelism() - 1));
+  #isClosed = false;
+
+  /** `readsHere` is for a command, whose own thread has nothing else to do. */
+  constructor(
+    private readonly env: Environment,
+    private readsHere = false,
+  ) {}
+
+  digest(stored: StoredSession): Promise<Digest | null> {
+    return new Promise((resolve) => {
+      this.#queue.push({ stored, resolve });
+      // Sessions that are asked for together are sorted together.
+      if (this.#isSorted) queueMicrotask(() => this.#dispatch());
+      this.#isSorted = false;
+    });
+  }
+
+  get isBusy(): boolean {
+    return this.#queue.length > 0;
+  }
+
+  /** What has been asked for and not answered is dropped. */
+  close(): void {
+    this.#isClosed = true;
+    for (const worker of [...this.#idle.keys(), ...this.#busy]) this.#retire(worker);
+  }
+
+  #dispatch(): void {
+    const queue = this.#queue;
+    if (!this.#isSorted) queue.sort((a, b) => a.stored.updatedAt - b.stored.updatedAt);
+    this.#isSorted = true;
+    if (this.#isClosed) return;
+    if (this.readsHere && !this.#isReadingHere && queue.length > 0) void this.#readHere(queue.pop() as Job);
+    while (queue.length > (this.readsHere ? WORTH_A_WORKER : 0) && this.#busy.size < this.#workerLimit)
+      void this.#readInWorker(queue.pop() as Job);
+  }
+
+  async #readHere({ stored, resolve }: Job): Promise<void> {
+    this.#isReadingHere = true;
+    const digest = updateDigest(stored, this.env);
+    resolve(digest);
+    await digest.catch(() => {});
+    // The workers' answers get a turn.
+    await new Promise(setImmediate);
+    this.#isReadingHere = false;
+    this.#dispatch();
+  }
+
+  async #readInWorker(job: Job): Promise<void> {
+    const [worker = new Worker(WORKER_FILE)] = this.#idle.keys();
+    const { agent, ...entry } = job.stored;
+    clearTimeout(this.#idle.get(worker));
+    this.#idle.delete(worker);
+    this.#busy.add(worker);
+    worker.ref();
+    worker.postMessage({ agentId: agent.id, entry, env: { ...this.env } } satisfies WorkerRequest);
+    try {
+      const [digest] = await once(worker, "message");
+      job.resolve(digest);
+      this.#busy.delete(worker);
+      worker.unref();
+      this.#idle.set(worker, setTimeout(() => this.#retire(worker), IDLE_MS).unref());
+    } catch {
+      // Where threads cannot be had, this one does the work.
+      this.#retire(worker);
+      this.#workerLimit--;
+      this.readsHere ||= this.#workerLimit === 0;
+      job.resolve(updateDigest(job.stored, this.env));
+    }
+    this.#dispatch();
+  }
+
+  #retire(worker: Worker): void {
+    clearTimeout(this.#idle.get(worker));
+    this.#idle.delete(worker);
+    this.#busy.delete(worker);
+    void worker.terminate();
+  }
+}

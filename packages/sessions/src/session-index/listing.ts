@@ -1,0 +1,60 @@
+import type { Digest, Overview } from "@brimful/core";
+import {
+  type Environment,
+  type Identity,
+  identityOf,
+  listSessions,
+  type Scope,
+  type StoredSession,
+} from "@brimful/transcripts";
+import { overviewOf, type Stated } from "../overview.ts";
+import { fallbackIdOf } from "../read-records.ts";
+import { pruneEntries } from "./entries.ts";
+import { Indexer } from "./indexer.ts";
+import { currentDigest } from "./update-digest.ts";
+
+export interface ListedSession {
+  stored: StoredSession;
+  identity: Identity;
+  /** Null until the session has been read. */
+  digest: Digest | null;
+}
+
+export function storedOverview(
+  stored: StoredSession,
+  digest: Digest,
+  env: Environment,
+  stated?: Stated,
+): Overview {
+  return overviewOf(
+    { agent: stored.agent, id: fallbackIdOf(stored), file: stored.file, digest },
+    env,
+    stated,
+  );
+}
+
+/** Every session, newest first, with the digests that the index already has. */
+export function listKnown(scope: Scope): ListedSession[] {
+  const all = listSessions(scope);
+  pruneEntries(all, scope.env);
+  return all.flatMap((stored) => {
+    const digest = currentDigest(stored, scope.env);
+    const identity = digest?.facts ?? identityOf(stored);
+    return identity ? { stored, identity, digest } : [];
+  });
+}
+
+/** Reads those of the wanted sessions that have no digest. One that cannot be read leaves the list. */
+export async function withDigests(
+  listed: readonly ListedSession[],
+  wanted: ReadonlySet<ListedSession>,
+  env: Environment,
+): Promise<ListedSession[]> {
+  const indexer = new Indexer(env, true);
+  const filled = listed.map(async (session) => {
+    if (session.digest || !wanted.has(session)) return session;
+    const digest = await indexer.digest(session.stored);
+    return digest ? { ...session, identity: digest.facts, digest } : [];
+  });
+  return (await Promise.all(filled).finally(() => indexer.close())).flat();
+}

@@ -1,0 +1,67 @@
+import type { Reading } from "@brimful/core";
+import {
+  type Environment,
+  type Records,
+  RewrittenError,
+  type StoredSession,
+  Transcript,
+} from "@brimful/transcripts";
+import { readingOf } from "./overview.ts";
+import { fallbackIdOf, readRecords } from "./read-records.ts";
+
+export interface UpdateOptions {
+  /** From 0 to 1, now and then during a long read. */
+  onProgress?(share: number): void;
+  /** The session was rewritten, so the items of every earlier reading are no longer its own. */
+  onRestart?(): void;
+  signal?: AbortSignal;
+}
+
+/** A session on disk. `update` reads what is new, so opening it and following it are one code path. */
+export class Session {
+  /** As of the last update that ended well. */
+  reading: Reading | null = null;
+  #open: { records: Records; transcript: Transcript } | null = null;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly stored: StoredSession,
+    private readonly env: Environment,
+  ) {}
+
+  /** Resolves to the very same reading where nothing is new. Calls take turns. */
+  update(options: UpdateOptions = {}): Promise<Reading> {
+    const turn = this.#queue.then(() => this.#update(options));
+    this.#queue = turn.catch(() => {});
+    return turn;
+  }
+
+  /** Calls `refresh` now and whenever there may be something new. Returns what stops it. */
+  follow(refresh: () => Promise<void>): () => void {
+    return this.stored.agent.store.follow(this.stored, refresh);
+  }
+
+  async #update(options: UpdateOptions): Promise<Reading> {
+    const { stored, env } = this;
+    options.signal?.throwIfAborted();
+    this.#open ??= this.#start();
+    const { records, transcript } = this.#open;
+    try {
+      const lines = await readRecords(stored, records, transcript, options);
+      if (lines === 0 && this.reading) return this.reading;
+    } catch (error) {
+      if (!(error instanceof RewrittenError)) throw error;
+      this.#open = this.reading = null;
+      options.onRestart?.();
+      return this.#update(options);
+    }
+    await transcript.countExactly();
+    this.reading = readingOf(transcript, env, { id: fallbackIdOf(stored), file: stored.file });
+    return this.reading;
+  }
+
+  #start() {
+    const records = this.stored.agent.store.open(this.stored);
+    return { records, transcript: new Transcript(this.stored.agent, (record) => records.at(record)) };
+  }
+}

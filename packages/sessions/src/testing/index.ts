@@ -1,0 +1,14 @@
+export * from "@brimful/transcripts/testing";
+export { NO_TIMEOUT, RUNS, randomSession } from "./random-session.ts";
+export {
+  allRows,
+  brokenSums,
+  emptyTranscript,
+  estimatedReading,
+  NO_HOME,
+  readingOfRecords,
+  reportOf,
+  tokensOf,
+} from "./report-of.ts";
+export { temporaryFolder } from "./temporary-folder.ts";
+export { zstd } from "./zstd.ts";

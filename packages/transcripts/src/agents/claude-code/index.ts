@@ -1,0 +1,2 @@
+export { claudeCode } from "./agent.ts";
+export * from "./status-line.ts";

@@ -1,0 +1,47 @@
+import { basename, join } from "node:path";
+import { type Environment, homeOf } from "../../environment.ts";
+import { listFolder } from "../../stores/files/walk.ts";
+import { jsonlStore } from "../../stores/jsonl/store.ts";
+import { configFolder } from "./limits.ts";
+
+/** <project>/<session>/subagents/agent-*.jsonl, and a workflow's agents two folders further down. */
+const DEPTH = 5;
+
+/** <organisation>/<account>/local_<task>, with one more folder for scheduled tasks. */
+const TASK_DEPTH = 4;
+
+const NO_FILES = /^$/;
+
+/** Where Claude's desktop app keeps its data on macOS, Linux and Windows, whose Store build has its own. */
+function desktopAppFolders(env: Environment): string[] {
+  const packaged =
+    env.LOCALAPPDATA && join(env.LOCALAPPDATA, "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming");
+  const home = homeOf(env);
+  return [
+    join(home, "Library/Application Support"),
+    env.XDG_CONFIG_HOME || join(home, ".config"),
+    env.APPDATA,
+    packaged,
+  ].flatMap((folder) => (folder ? join(folder, "Claude") : []));
+}
+
+/** The app gives each local task a settings folder of its own, beside the task's uploads and outputs. */
+function taskFolders(folder: string, depth: number): string[] {
+  if (basename(folder).startsWith("local_")) return [join(folder, ".claude")];
+  return depth === 0
+    ? []
+    : listFolder(folder, NO_FILES).folders.flatMap((inner) => taskFolders(inner, depth - 1));
+}
+
+export const store = jsonlStore({
+  roots({ env }) {
+    const tasks = desktopAppFolders(env).flatMap((app) =>
+      taskFolders(join(app, "local-agent-mode-sessions"), TASK_DEPTH),
+    );
+    return [configFolder(env), ...tasks].map((folder) => ({
+      folder: join(folder, "projects"),
+      depth: DEPTH,
+    }));
+  },
+  idInName: (name) => name,
+});

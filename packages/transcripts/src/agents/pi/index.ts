@@ -1,0 +1,5 @@
+export * from "./host.ts";
+export * from "./host-snapshot.ts";
+export * from "./host-state.ts";
+export { LivePiSession } from "./live-session.ts";
+export type { PiTool } from "./setup.ts";

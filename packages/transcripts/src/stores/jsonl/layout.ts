@@ -1,0 +1,25 @@
+import { basename } from "node:path";
+import type { Scope } from "../../environment.ts";
+import type { JsonObject } from "../../json.ts";
+import type { Root } from "../files/walk.ts";
+
+/** Earlier history that a file points to instead of repeating it. */
+export interface HistoryBase {
+  /** The id at the end of the name of the file that holds it. */
+  fileId: string;
+  /** Where to look for that file. With none, it is looked for beside the one that points to it. */
+  roots: Root[];
+  includes(record: JsonObject): boolean;
+}
+
+/** How an agent lays out files that have one JSON record on each line. */
+export interface JsonlLayout {
+  roots(scope: Scope): Root[];
+  /** The session's id in a file's name, which is given without its extension. */
+  idInName(name: string): string;
+  baseOf?(firstRecord: JsonObject, file: string): HistoryBase | null;
+}
+
+export const EXTENSION = /\.jsonl(?:\.zst)?$/;
+
+export const nameOf = (file: string) => basename(file).replace(EXTENSION, "");
