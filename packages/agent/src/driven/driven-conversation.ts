@@ -1,5 +1,6 @@
 import { ACP_AGENT, type Shorten } from "@brimful/core";
-import type { Entry, LiveBody, RequestResults } from "@brimful/protocol";
+import type { Result } from "@brimful/core/answers";
+import type { Entry, LiveBody } from "@brimful/protocol";
 import type { Publisher } from "../publishing/publisher.ts";
 import { entriesOf, placesOf } from "../sessions/entries.ts";
 import { liveEntry } from "./live-entries.ts";
@@ -42,7 +43,7 @@ export class DrivenConversation {
     this.#flush ??= setTimeout(() => this.#send(), FLUSH_MS);
   }
 
-  entries({ from, count }: { from: number; count: number }): RequestResults["_brimful/entries"] {
+  entries({ from, count }: { from: number; count: number }): Result<"_brimful/entries"> {
     const { revision } = this.options.publisher;
     return { revision, entries: this.#entriesOf(this.#strands.slice(from, from + count)) };
   }

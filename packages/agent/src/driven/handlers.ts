@@ -1,5 +1,5 @@
 import { shownPath } from "@brimful/core";
-import type { DrivenMethod, DrivenParams, DrivenResults } from "@brimful/protocol";
+import type { Handlers } from "@brimful/core/answers";
 import { settingsPath } from "@brimful/sessions";
 import { homeOf } from "@brimful/transcripts";
 import { completeCd } from "../folders/index.ts";
@@ -10,12 +10,6 @@ import { continueSession } from "./continue-session.ts";
 import { Moves } from "./moves.ts";
 import { missingProblem } from "./problems.ts";
 
-export type DrivenHandlers = {
-  [Method in DrivenMethod]: (
-    params: DrivenParams<Method>,
-  ) => DrivenResults[Method] | Promise<DrivenResults[Method]>;
-};
-
 const COMPLETION_LIMIT = 100;
 
 const done = async (work: unknown) => {
@@ -24,7 +18,7 @@ const done = async (work: unknown) => {
 };
 
 /** One set serves every page, so that a page finds its moves again after a reload. */
-export function drivenHandlers(sessions: Sessions, { cwd, env }: HostOptions): DrivenHandlers {
+export function drivenHandlers(sessions: Sessions, { cwd, env }: HostOptions) {
   const home = homeOf(env);
   const moves = new Moves(sessions, env);
   function driven(sessionId: string) {
@@ -72,5 +66,5 @@ export function drivenHandlers(sessions: Sessions, { cwd, env }: HostOptions): D
     "_brimful/cd": (params) => moves.start(driven(params.sessionId), params),
     "_brimful/cd_outcome": ({ moveId }) => moves.outcomeOf(moveId),
     "_brimful/live_body": ({ sessionId, row }) => driven(sessionId).conversation.liveBody(row),
-  };
+  } satisfies Partial<Handlers>;
 }

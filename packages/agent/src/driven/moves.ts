@@ -1,4 +1,5 @@
-import type { DrivenParams, MoveOutcome } from "@brimful/protocol";
+import type { Params } from "@brimful/core/answers";
+import type { MoveOutcome } from "@brimful/protocol";
 import type { Environment } from "@brimful/transcripts";
 import { runCd } from "../folders/index.ts";
 import type { Sessions } from "../sessions/sessions.ts";
@@ -17,7 +18,7 @@ export class Moves {
     private readonly env: Environment,
   ) {}
 
-  start(from: DrivenSession, { moveId, argument, isConfirmed }: DrivenParams<"_brimful/cd">) {
+  start(from: DrivenSession, { moveId, argument, isConfirmed }: Params<"_brimful/cd">) {
     const host = new DrivenFolderHost(from, isConfirmed, this.sessions, this.env);
     const outcome = runCd(argument, host)
       .then((notice) => host.outcome(notice))

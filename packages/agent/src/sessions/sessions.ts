@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Reading } from "@brimful/core";
-import type { Notifications, RequestResults, SessionSummary } from "@brimful/protocol";
+import type { Result } from "@brimful/core/answers";
+import type { Notifications, SessionSummary } from "@brimful/protocol";
 import {
   changeSettings,
   followSettings,
@@ -89,7 +90,7 @@ export class Sessions {
   }
 
   /** From now on the client hears of changes to the list. */
-  list(client: Notify): RequestResults["_brimful/sessions"] {
+  list(client: Notify): Result<"_brimful/sessions"> {
     const { cwd, env } = this.options;
     const { stored, drivenSessions } = this;
     const newest = this.#namedId

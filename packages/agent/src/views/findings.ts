@@ -1,8 +1,8 @@
-import type { FindingsGlance } from "@brimful/core/answers";
+import type { FindingsSummary } from "@brimful/core/answers";
 import { findingsOf, readTags } from "@brimful/core/findings";
 import type { Publisher } from "../publishing/publisher.ts";
 
-export function answerFindings({ shown }: Publisher): FindingsGlance {
+export function answerFindings({ shown }: Publisher): FindingsSummary {
   if (!shown) return { top: null, tags: [] };
   const findings = findingsOf(shown);
   const [top] = findings;

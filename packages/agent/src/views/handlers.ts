@@ -1,5 +1,5 @@
-import type { ViewResults } from "@brimful/core/answers";
-import type { CountService, PageSettings, ViewMethod, ViewParams } from "@brimful/protocol";
+import type { Handlers } from "@brimful/core/answers";
+import type { CountService, PageSettings } from "@brimful/protocol";
 import { folderOfSession, readSettings } from "@brimful/sessions";
 import { uploadNotice } from "@brimful/sessions/counting";
 import type { Environment } from "@brimful/transcripts";
@@ -7,11 +7,7 @@ import { runPwd } from "../folders/index.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 import { answerFindings } from "./findings.ts";
 import { answerReceipt, answerReportAt, answerRequest, answerTexts, answerTimeline } from "./history.ts";
-import { answerLocate, answerView } from "./session-answers.ts";
-
-export type ViewHandlers = {
-  [Method in ViewMethod]: (params: ViewParams<Method>) => ViewResults[Method] | Promise<ViewResults[Method]>;
-};
+import { answerBody, answerEntries, answerLocate, answerReport, answerView } from "./session-answers.ts";
 
 function pageSettings(env: Environment): PageSettings {
   const { settings, problem } = readSettings(env);
@@ -22,7 +18,7 @@ function pageSettings(env: Environment): PageSettings {
   return { countWith, notifiesNearCompaction, uploadNotices, problem };
 }
 
-export function viewHandlers(sessions: Sessions, env: Environment): ViewHandlers {
+export function viewHandlers(sessions: Sessions, env: Environment) {
   const publisherOf = (sessionId: string) => sessions.get(sessionId).publisher;
   function readingOf(sessionId: string) {
     const { latest } = publisherOf(sessionId);
@@ -30,12 +26,23 @@ export function viewHandlers(sessions: Sessions, env: Environment): ViewHandlers
     return latest;
   }
   return {
+    "_brimful/entries": ({ sessionId, ...range }) =>
+      sessions.driven(sessionId)?.conversation.entries(range) ?? answerEntries(publisherOf(sessionId), range),
+    "_brimful/body": ({ sessionId, item }) => answerBody(publisherOf(sessionId), item),
+    "_brimful/report": ({ sessionId }) => answerReport(publisherOf(sessionId)),
     "_brimful/context": ({ sessionId, command }) => answerView(publisherOf(sessionId), command, env),
     "_brimful/pwd": ({ sessionId }) => {
+      const driven = sessions.driven(sessionId);
+      if (driven) return { text: runPwd(driven.folder, driven.file).text };
       const { agent, digest, file } = readingOf(sessionId);
       return { text: runPwd(folderOfSession(agent.id, digest.facts, env) ?? "not recorded", file).text };
     },
-    "_brimful/locate": ({ sessionId, item }) => answerLocate(publisherOf(sessionId), item),
+    "_brimful/locate": ({ sessionId, item }) => {
+      const driven = sessions.driven(sessionId);
+      return driven
+        ? { index: driven.conversation.locate(item) }
+        : answerLocate(publisherOf(sessionId), item);
+    },
     "_brimful/findings": ({ sessionId }) => answerFindings(publisherOf(sessionId)),
     "_brimful/timeline": ({ sessionId }) => answerTimeline(readingOf(sessionId)),
     "_brimful/request": ({ sessionId, request }) => answerRequest(readingOf(sessionId), request),
@@ -47,5 +54,6 @@ export function viewHandlers(sessions: Sessions, env: Environment): ViewHandlers
       await sessions.changeSettings((settings) => Object.assign(settings, change));
       return pageSettings(env);
     },
-  };
+    "_brimful/set_window": ({ sessionId, tokens }) => sessions.setWindow(sessionId, tokens).then(() => ({})),
+  } satisfies Partial<Handlers>;
 }

@@ -6,7 +6,8 @@ import {
   type Reading,
   withShortPaths,
 } from "@brimful/core";
-import { type ItemSummary, type TimelineChart, timelineChart, type ViewResults } from "@brimful/core/answers";
+import type { Result } from "@brimful/core/answers";
+import { type ItemSummary, type TimelineChart, timelineChart } from "@brimful/core/answers";
 import { compactionReceipts, type Receipt } from "@brimful/core/compactions";
 import { type TimelinePoint, timelinePoint } from "@brimful/core/timeline";
 import type { ContextReport } from "@brimful/protocol";
@@ -40,7 +41,7 @@ export function answerReportAt(reading: Reading, request: number): ContextReport
 /** Once a request has followed the last compaction, the receipts stand until the next one. */
 const settledReceipts = new WeakMap<readonly Compaction[], Receipt[]>();
 
-export function answerReceipt(reading: Reading, number: number): ViewResults["_brimful/receipt"] {
+export function answerReceipt(reading: Reading, number: number): Result<"_brimful/receipt"> {
   const { pastCompactions, isCompacted } = reading.snapshot;
   const receipts = settledReceipts.get(pastCompactions) ?? compactionReceipts(reading);
   if (!isCompacted) settledReceipts.set(pastCompactions, receipts);
@@ -51,7 +52,7 @@ export function answerReceipt(reading: Reading, number: number): ViewResults["_b
 export function answerTexts(
   { snapshot, blocksOf }: Reading,
   ids: readonly number[],
-): ViewResults["_brimful/texts"] {
+): Result<"_brimful/texts"> {
   const items = ids.flatMap((id) => snapshot.items[id] ?? []);
   return { texts: blocksOf(items).flatMap((block) => (block?.text ? plainText(block.text) : [])) };
 }

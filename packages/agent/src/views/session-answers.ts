@@ -1,7 +1,7 @@
 import { blockOf, buildReport, pathShortener, withShortPaths } from "@brimful/core";
-import type { ViewResults } from "@brimful/core/answers";
+import type { Result } from "@brimful/core/answers";
 import { displayBody, parseContextCommand } from "@brimful/core/commands";
-import type { Body, RequestResults } from "@brimful/protocol";
+import type { Body } from "@brimful/protocol";
 import { answerContext } from "@brimful/sessions";
 import type { Environment } from "@brimful/transcripts";
 import type { Publisher } from "../publishing/publisher.ts";
@@ -10,7 +10,7 @@ import { entriesOf, placesOf } from "../sessions/entries.ts";
 export function answerEntries(
   { latest, shown, revision }: Publisher,
   { from, count }: { from: number; count: number },
-): RequestResults["_brimful/entries"] {
+): Result<"_brimful/entries"> {
   if (!latest || !shown) return { revision, entries: [] };
   const facts = { latest, shown, isWorking: latest.digest.facts.isWorking, shorten: pathShortener(latest) };
   return { revision, entries: entriesOf(placesOf(latest).slice(from, from + count), facts) };
@@ -21,7 +21,7 @@ export function answerBody({ latest }: Publisher, id: number): Body {
   return displayBody((item && blockOf(latest, item)?.text) ?? null);
 }
 
-export function answerReport({ shown }: Publisher): RequestResults["_brimful/report"] {
+export function answerReport({ shown }: Publisher): Result<"_brimful/report"> {
   return { report: shown && withShortPaths(buildReport(shown), pathShortener(shown)) };
 }
 
@@ -29,7 +29,7 @@ export async function answerView(
   { shown }: Publisher,
   typed: string,
   env: Environment,
-): Promise<ViewResults["_brimful/context"]> {
+): Promise<Result<"_brimful/context">> {
   if (!shown) return { view: null };
   const command = parseContextCommand(typed);
   const { session, counting, countingOutcome } = buildReport(shown);
@@ -39,7 +39,7 @@ export async function answerView(
   return { heading, view: await answerContext(command, shown, env) };
 }
 
-export function answerLocate({ latest }: Publisher, id: number): ViewResults["_brimful/locate"] {
+export function answerLocate({ latest }: Publisher, id: number): Result<"_brimful/locate"> {
   const index = placesOf(latest).findLastIndex(({ item, output }) => item?.id === id || output?.id === id);
   return { index: index < 0 ? null : index };
 }

@@ -1,5 +1,6 @@
 import { plainText } from "@brimful/core";
-import type { AgentOffer, DrivenResults } from "@brimful/protocol";
+import type { Result } from "@brimful/core/answers";
+import type { AgentOffer } from "@brimful/protocol";
 import * as Popover from "@radix-ui/react-popover";
 import { type SubmitEvent, useRef, useState } from "react";
 import { focusComposer } from "../composer/drafts.ts";
@@ -20,7 +21,7 @@ function usualAgent(agents: AgentOffer[]): AgentOffer | undefined {
 }
 
 interface FormProps {
-  offer: DrivenResults["_brimful/agents"];
+  offer: Result<"_brimful/agents">;
   onCheckAgain: () => void;
   onStarted: (sessionId: string) => void;
 }

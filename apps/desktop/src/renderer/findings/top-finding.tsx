@@ -1,10 +1,10 @@
 import { formatTokens } from "@brimful/core";
-import type { FindingsGlance } from "@brimful/core/answers";
+import type { FindingsSummary } from "@brimful/core/answers";
 import { ChevronRight } from "lucide-react";
 import "./findings.css";
 
 interface Props {
-  finding: NonNullable<FindingsGlance["top"]>;
+  finding: NonNullable<FindingsSummary["top"]>;
   /** Left out where there is no room to show the findings. */
   onOpen: (() => void) | undefined;
 }

@@ -1,4 +1,4 @@
-import type { FindingsGlance } from "@brimful/core/answers";
+import type { FindingsSummary } from "@brimful/core/answers";
 import type { ContextReport } from "@brimful/protocol";
 import { useMemo, useState } from "react";
 import { TopFinding } from "../findings/top-finding.tsx";
@@ -16,7 +16,7 @@ interface Props {
   usage: ContextUsage;
   sources: UsageSources;
   report: ContextReport | null;
-  finding: FindingsGlance["top"];
+  finding: FindingsSummary["top"];
   expansion: Expansion;
   onExpansionChange: (expansion: Expansion) => void;
   onShowContext: ((command: string) => void) | undefined;

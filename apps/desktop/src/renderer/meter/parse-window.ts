@@ -1,4 +1,4 @@
-import { requestSchemas } from "@brimful/protocol";
+import { REQUESTS } from "@brimful/core/answers";
 
 const UNITS: Record<string, number> = { k: 1e3, m: 1e6 };
 
@@ -6,5 +6,5 @@ const UNITS: Record<string, number> = { k: 1e3, m: 1e6 };
 export function parseWindow(text: string): number | null {
   const [, digits, unit = ""] = /^(\d*\.?\d+)([km]?)$/.exec(text.toLowerCase().replace(/[\s,_]/g, "")) ?? [];
   const tokens = Math.round(Number(digits) * (UNITS[unit] ?? 1));
-  return requestSchemas["_brimful/set_window"].shape.tokens.safeParse(tokens).data ?? null;
+  return REQUESTS["_brimful/set_window"].params.shape.tokens.safeParse(tokens).data ?? null;
 }

@@ -1,4 +1,5 @@
-import type { PageSettings, ViewParams } from "@brimful/protocol";
+import type { Params } from "@brimful/core/answers";
+import type { PageSettings } from "@brimful/protocol";
 import { create } from "zustand";
 import { ask, useConnection } from "../connection/connection-store.ts";
 
@@ -12,7 +13,7 @@ export function refreshSettings(): void {
   );
 }
 
-export async function changeSettings(change: ViewParams<"_brimful/change_settings">): Promise<void> {
+export async function changeSettings(change: Params<"_brimful/change_settings">): Promise<void> {
   useSettings.setState({ settings: await ask("_brimful/change_settings", change) });
 }
 
