@@ -105,6 +105,33 @@ const NOTIFICATIONS = `window.Notification = class {
   constructor(title, { body }) { document.title += "|" + title + ": " + body; }
 }`;
 
+test("a session that is not open is ranked and announced by what only the middle of its file says", async ({
+  start,
+  home,
+}) => {
+  const long = writeSession(home, "Port the importer", { cwd: join(home, "other") });
+  const fill = (input: number) => {
+    for (let turn = 0; turn < 8; turn++) long.turn("Go on", "word ".repeat(20_000), input);
+  };
+  fill(30_000);
+  long.rename("Importer, second try");
+  long.showContext("30k / 300k (10%)", "33k");
+  fill(170_000);
+  writeSession(home, "Fix the checkout").turn("Go on", "Done.", 120_000);
+  const { page } = await start({
+    cwd: join(home, "shop"),
+    prepare: (blank) => blank.addInitScript(NOTIFICATIONS),
+  });
+  await openBoard(page);
+  await textOf(board(page)).toMatch(/^Fix the checkout .* Importer, second try .* 97.0K until compaction/);
+
+  await page.getByRole("checkbox").click();
+  await eventually(() => page.getByRole("checkbox").isChecked()).toBe(true);
+  long.turn("Go on", "Done.", 262_000);
+  await textOf(board(page)).toMatch(/^Importer, second try .* 5.0K until compaction .* Fix the checkout/);
+  await eventually(() => page.title()).toMatch(/^Brimful\|Importer, second try: .* 5.0K until compaction$/);
+});
+
 test("a notification is off at first, and then fires once each time a session nears compaction", async ({
   start,
   home,

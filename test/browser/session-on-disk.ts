@@ -53,6 +53,16 @@ export function writeSession(home: string, prompt: string, options: SessionOptio
       builder.assistant({ calls: [call], input: lastInput, output: 30 }).result(call.id, content);
       flush();
     },
+    rename(customTitle: string): void {
+      builder.raw({ type: "custom-title", customTitle });
+      flush();
+    },
+    /** As Claude Code records its own `/context`. */
+    showContext(tokens: string, buffer: string): void {
+      const content = `<local-command-stdout>## Context Usage\n**Tokens:** ${tokens}\n| Autocompact buffer | ${buffer} | 11% |`;
+      builder.line({ type: "system", subtype: "local_command", content });
+      flush();
+    },
     compact(summary: string): void {
       builder.compaction(summary);
       flush();

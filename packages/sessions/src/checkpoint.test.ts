@@ -1,6 +1,6 @@
 import { Ledger } from "@brimful/core";
-import { transcriptOf } from "@brimful/transcripts";
-import { pi } from "@brimful/transcripts/agents/pi";
+import { agentWithId, transcriptOf } from "@brimful/transcripts";
+
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { followCheckpoints } from "./testing/follow-checkpoints.ts";
@@ -92,7 +92,7 @@ test("a request settles a compaction that kept nothing", () => {
 
 test("there is no checkpoint at the first request after a switch to GPT, whose reply was not counted", () => {
   const session = twoTurns(new PiBuilder()).user("Hi").assistant({ input: 9000, text: "Hi", model: "gpt-6" });
-  expect(transcriptOf(pi, session.records).ledger.checkpoint()).toBeNull();
+  expect(transcriptOf(agentWithId("pi"), session.records).ledger.checkpoint()).toBeNull();
 });
 
 test("thinking from before the checkpoint leaves with the next prompt", () => {

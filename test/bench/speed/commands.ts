@@ -1,49 +1,17 @@
-import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { CodexBuilder, PiBuilder } from "@brimful/transcripts/testing";
-import { execaSync } from "execa";
 import { BRIMFUL } from "../../built.ts";
-import { claudeSession, MB, writeHistory, writeSession } from "./inputs.ts";
-import { compared, quantile, type Result, sized } from "./results.ts";
-
-/** The fastest session lister that could be installed. */
-const RIVAL = "ccusage@20.0.24";
-
-interface Command {
-  args: string[];
-  program?: string;
-  input?: string;
-}
-
-const IDLE: Command = { args: ["-e", "0"] };
+import { claudeSession, MB, writeSession } from "./inputs.ts";
+import { brimful, type Command, IDLE, race, run } from "./race.ts";
+import { compared, type Result, sized } from "./results.ts";
 
 const floorOf = (file: string): Command => ({
   args: [fileURLToPath(new URL("floor.cjs", import.meta.url)), file],
 });
 
-const brimful = (...args: string[]): Command => ({ args: [BRIMFUL, ...args] });
 const context = (file: string, ...words: string[]) => brimful("context", ...words, "--session", file);
-
-function run({ program = process.execPath, args, input }: Command, home: string) {
-  const start = performance.now();
-  const { status, stderr } = spawnSync(program, args, { env: { HOME: home }, input, maxBuffer: 1024 * MB });
-  if (status !== 0) throw new Error(`${args.join(" ")} failed: ${stderr}`);
-  return { time: performance.now() - start, stderr: String(stderr) };
-}
-
-/** The median time of each command. They take turns, so that a busy moment slows them alike. */
-function race<Name extends string>(commands: Record<Name, Command>, home: string, rounds: number) {
-  const entries = Object.entries<Command>(commands);
-  const times = Array.from({ length: rounds }, () => entries.map(([, command]) => run(command, home).time));
-  const medianOf = (at: number) =>
-    quantile(
-      times.map((round) => round[at] as number),
-      0.5,
-    );
-  return Object.fromEntries(entries.map(([name], at) => [name, medianOf(at)])) as Record<Name, number>;
-}
 
 function peakMebibytes(command: Command, home: string): number {
   const probe = join(home, "peak.cjs");
@@ -109,12 +77,16 @@ export function measureSmallFiles(home: string): Result[] {
 
 export function measureLargeFiles(home: string): Result[] {
   const [large, huge] = [join(home, "large.jsonl"), join(home, "huge.jsonl")];
-  writeSession(large, 100 * MB, claudeSession);
+  const session = writeSession(large, 100 * MB, claudeSession);
   const statusline = { ...brimful("statusline"), input: JSON.stringify({ transcript_path: large }) };
-  const quick = race({ idle: IDLE, statusline }, home, 21);
+  const first = run(statusline, home).time;
+  const prepare = () =>
+    appendFileSync(large, session.user("More.").assistant({ input: 90_000, text: "Ok." }).take());
+  const quick = race({ idle: IDLE, statusline: { ...statusline, prepare } }, home, 21);
   const times = race({ floor: floorOf(large), json: context(large, "--json") }, home, 7);
   const results = [
-    compared("statusline, 100 MB", quick.statusline, ["node -e 0", quick.idle], 3),
+    compared("statusline, the first for 100 MB", first, ["node -e 0", quick.idle]),
+    compared("statusline after each turn, 100 MB", quick.statusline, ["node -e 0", quick.idle], 3),
     compared("context --json, 100 MB", times.json, ["the floor", times.floor], 1.9),
     sized("  its peak memory", peakMebibytes(context(large, "--json"), home), 150),
     ...viewResults(large, "100 MB", ["the floor", floorOf(large)], home, 3),
@@ -127,29 +99,5 @@ export function measureLargeFiles(home: string): Result[] {
     ...results,
     compared("context --json, 1 GB", json, ["100 MB", times.json], 10),
     sized("  its peak memory", memory, 400),
-  ];
-}
-
-/** Its native program, without the Node script that starts it. Null where it cannot be had. */
-function installRival(folder: string): Command | null {
-  execaSync("npm", ["install", "--prefix", folder, "--ignore-scripts", RIVAL], { reject: false });
-  const program = join(
-    folder,
-    `node_modules/@ccusage/ccusage-${process.platform}-${process.arch}/bin/ccusage`,
-  );
-  if (!existsSync(program)) return null;
-  chmodSync(program, 0o755);
-  return { program, args: ["claude", "session", "--json", "--offline"] };
-}
-
-export function measureSessionList(home: string): Result[] {
-  writeHistory(home, 500, 1.1 * MB);
-  const rival = installRival(join(home, "rival"));
-  const { ours, other } = race({ ours: brimful("sessions", "--json"), other: rival ?? IDLE }, home, 7);
-  const work = "sessions --json, 500 sessions";
-  return [
-    rival
-      ? compared(work, ours, [RIVAL, other], 0.5)
-      : compared(`${work} (no ${RIVAL})`, ours, ["node -e 0", other]),
   ];
 }

@@ -3,7 +3,9 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { measureRelayLatency } from "../relay.ts";
 import { measureApp } from "./app.ts";
-import { measureLargeFiles, measureSessionList, measureSmallFiles } from "./commands.ts";
+import { measureLargeFiles, measureSmallFiles } from "./commands.ts";
+import { measureGrowth } from "./growth.ts";
+import { measureSessionList } from "./listing.ts";
 import { measureIdle, measureUpdates } from "./memory.ts";
 import { measurePi } from "./pi.ts";
 import { type Result, timed } from "./results.ts";
@@ -18,6 +20,7 @@ const PARTS: Record<string, (home: string) => Result[] | Promise<Result[]>> = {
   small: measureSmallFiles,
   large: measureLargeFiles,
   sessions: measureSessionList,
+  growth: measureGrowth,
   relay: measureRelay,
   app: measureApp,
   pi: measurePi,

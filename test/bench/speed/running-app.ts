@@ -1,7 +1,7 @@
 import { chromium } from "playwright-core";
 import { findChromium } from "../../browser/find-chromium.ts";
 import { environmentFor, type Launched, launchInChromium } from "../../browser/launch.ts";
-import type { Result } from "./results.ts";
+import { quantile, type Result } from "./results.ts";
 
 export const METER = 'button[aria-label^="Context usage"]';
 
@@ -58,4 +58,28 @@ export async function withApp(
     await app.close();
     await browser.close();
   }
+}
+
+/** From starting the command to a meter and ten rows with their figures, in a browser that is already open. */
+export async function firstScreenTime(home: string, prepare: () => void): Promise<number | null> {
+  const executablePath = findChromium();
+  if (!executablePath) return null;
+  const browser = await chromium.launch({ executablePath, env: environmentFor(home) });
+  const times: number[] = [];
+  try {
+    while (times.length < 5) {
+      prepare();
+      const began = performance.now();
+      const app = await launchInChromium(browser, { home, cwd: home, file: null });
+      await app.page.goto(app.address ?? "");
+      await app.page.waitForFunction(
+        `document.querySelector('${METER}') && document.querySelector("nav").innerText.match(/^Fix the/gm)?.length >= 10`,
+      );
+      times.push(performance.now() - began);
+      await app.close();
+    }
+  } finally {
+    await browser.close();
+  }
+  return quantile(times, 0.5);
 }
