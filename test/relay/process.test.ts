@@ -129,7 +129,9 @@ test.each([
 });
 
 test("an agent that pauses while its client is connected loses nothing", async () => {
-  const relay = relayScript(`setTimeout(() => { console.error("awake"); ${ECHO} }, 4500)`);
+  const relay = relayScript(`
+    setTimeout(() => console.error("still paused"), 4000);
+    setTimeout(() => ${ECHO}, 4700);`);
   const sent = Buffer.alloc(3_000_000, `${"x".repeat(99)}\n`);
   relay.stdin.write(sent);
   await once(relay.stderr, "data");

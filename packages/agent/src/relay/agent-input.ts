@@ -25,9 +25,11 @@ export function agentInput({ stdin, fromClient, isHeldUp, onStuck }: AgentInputO
   async function writeSlice(slice: Buffer): Promise<void> {
     let stalledMs = 0;
     const timer = setInterval(() => {
-      stalledMs = isHeldUp() ? 0 : stalledMs + CHECK_MS;
-      if (stalledMs > 0) fromClient.setLimit(MESSAGE_LIMIT);
-      if (stalledMs < STALL_LIMIT_MS || !(fromClient.hasEnded || fromClient.isFull)) return;
+      const isStalled = !isHeldUp();
+      if (isStalled) fromClient.setLimit(MESSAGE_LIMIT);
+      // The agent's time runs from when the client can send no more, however long it paused before.
+      stalledMs = isStalled && (fromClient.hasEnded || fromClient.isFull) ? stalledMs + CHECK_MS : 0;
+      if (stalledMs < STALL_LIMIT_MS) return;
       clearInterval(timer);
       onStuck();
     }, CHECK_MS);
