@@ -12,7 +12,9 @@ export interface FollowOptions {
 
 /** A session's transcript, which may not exist yet. Once found, it is followed. */
 export class FollowedTranscript {
+  /** Whether a reading may be on its way. Another look at a file that was just refused promises none. */
   isReading = false;
+  #wasRefused = false;
   #session: Session | null = null;
   #last = Promise.resolve();
   #queued: Promise<void> | null = null;
@@ -43,10 +45,12 @@ export class FollowedTranscript {
     const session = this.#session ?? (await this.#follow());
     if (session === null) return;
     const before = session.reading;
-    this.isReading = true;
+    this.isReading = !this.#wasRefused;
+    this.#wasRefused = true;
     const reading = await session.update({ signal }).finally(() => {
       this.isReading = false;
     });
+    this.#wasRefused = false;
     if (reading !== before && !signal.aborted) this.options.onChange({ stored: session.stored, reading });
   }
 
