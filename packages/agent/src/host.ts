@@ -1,6 +1,6 @@
 import { agent, PROTOCOL_VERSION, RequestError, type Stream } from "@agentclientprotocol/sdk";
 import { type Handlers, type Method, REQUESTS } from "@brimful/core/answers";
-import { glanceMetaSchema } from "@brimful/protocol";
+import { previewMetaSchema } from "@brimful/protocol";
 import { drivenHandlers } from "./driven/handlers.ts";
 import { INTERNAL_ERROR } from "./relay/messages.ts";
 import type { Notify } from "./sessions/open-session.ts";
@@ -25,7 +25,9 @@ function connect(sessions: Sessions, shared: Omit<Handlers, "_brimful/sessions">
       agentCapabilities: { loadSession: true, sessionCapabilities: { close: {} } },
     }))
     .onRequest("session/load", ({ params }) =>
-      answer(() => sessions.load(params.sessionId, client, glanceMetaSchema.safeParse(params._meta).success)),
+      answer(() =>
+        sessions.load(params.sessionId, client, previewMetaSchema.safeParse(params._meta).success),
+      ),
     )
     .onRequest("session/close", ({ params }) => sessions.unload(params.sessionId, client));
   const handlers: Handlers = { ...shared, "_brimful/sessions": () => sessions.list(client) };

@@ -31,6 +31,6 @@ export interface PageSettings {
 }
 
 /** The `_meta` of a `session/load` that only feeds a popover on the board. Such a session is not counted. */
-export const GLANCE_META = { brimful: { isGlance: true } } as const;
+export const PREVIEW_META = { brimful: { isPreview: true } } as const;
 
-export const glanceMetaSchema = z.object({ brimful: z.object({ isGlance: z.literal(true) }) });
+export const previewMetaSchema = z.object({ brimful: z.object({ isPreview: z.literal(true) }) });

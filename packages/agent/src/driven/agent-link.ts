@@ -169,16 +169,19 @@ export class AgentLink {
   }
 
   async #open(origin: Origin): Promise<Omit<NewSessionResponse, "sessionId">> {
-    const place = { cwd: this.options.folder, mcpServers: [] };
+    const opening = { cwd: this.options.folder, mcpServers: [] };
     if (origin.kind === "resume") {
       if (!this.canReopen) throw new Error("This agent cannot reopen a session.");
       this.sessionId = origin.sessionId;
       const method: string = this.replays(origin) ? "session/load" : "session/resume";
-      return (await this.requests.request(method, { ...place, sessionId: origin.sessionId })) ?? {};
+      return (await this.requests.request(method, { ...opening, sessionId: origin.sessionId })) ?? {};
     }
     const opened = await (origin.kind === "new"
-      ? this.requests.request<NewSessionResponse>("session/new", place)
-      : this.requests.request<NewSessionResponse>("session/fork", { ...place, sessionId: origin.sessionId }));
+      ? this.requests.request<NewSessionResponse>("session/new", opening)
+      : this.requests.request<NewSessionResponse>("session/fork", {
+          ...opening,
+          sessionId: origin.sessionId,
+        }));
     if (typeof opened?.sessionId !== "string") throw new Error("It gave its session no id.");
     this.sessionId = opened.sessionId;
     // Claude's adapter only copies the file, and takes no prompt for a fork until it is resumed.

@@ -21,11 +21,11 @@ export async function continueSession(
   const cwd = folderOfSession(stored.agent.id, digest.facts, env);
   if (!id || !cwd) throw new Error("This transcript does not name its session and its folder.");
   if (isSubagent) throw new Error("A subagent's session cannot be continued.");
-  const place = resolveFolder(cwd, { cwd, home: homeOf(env) });
-  if ("problem" in place) throw new Error(`Its folder is needed: ${place.problem}`);
+  const resolved = resolveFolder(cwd, { cwd, home: homeOf(env) });
+  if ("problem" in resolved) throw new Error(`Its folder is needed: ${resolved.problem}`);
   const agent = configuredAgent(stored.agent.id, env);
   if (!isConfirmed && mayBeInUse(agent, stored, digest, env)) return false;
   const origin = { kind: "resume", sessionId: id, hasTranscript: true } as const;
-  sessions.drive({ agent, folder: place.folder, origin, stored, reading });
+  sessions.drive({ agent, folder: resolved.folder, origin, stored, reading });
   return true;
 }

@@ -1,22 +1,15 @@
-import {
-  ACP_AGENT,
-  abbreviateHome,
-  labelOf,
-  pathShortener,
-  type Reading,
-  usageUpdateOf,
-} from "@brimful/core";
+import { ACP_AGENT, abbreviateHome, labelOf, type Reading, usageUpdateOf } from "@brimful/core";
 import { type DrivenState, isInTurn, type SessionSummary } from "@brimful/protocol";
 import { type Environment, homeOf, type StoredSession } from "@brimful/transcripts";
+import { Conversation } from "../conversation/conversation.ts";
+import { recordedRows } from "../conversation/recorded-rows.ts";
 import { CD_DESCRIPTION } from "../folders/index.ts";
 import { Publisher } from "../publishing/publisher.ts";
 import type { RelayedSession } from "../relay/index.ts";
-import { placesOf } from "../sessions/entries.ts";
 import type { Notify, OpenSession } from "../sessions/open-session.ts";
 import { sessionIdOf } from "../sessions/summary.ts";
 import type { Origin } from "./agent-link.ts";
 import { type ConfiguredAgent, configuredAgent } from "./agents.ts";
-import { DrivenConversation } from "./driven-conversation.ts";
 import { Driver } from "./driver.ts";
 import { KeptChoices } from "./kept-choices.ts";
 import type { Carried } from "./modes.ts";
@@ -47,7 +40,7 @@ export class DrivenSession implements OpenSession {
   readonly sessionId: string;
   readonly folder: string;
   readonly publisher: Publisher;
-  readonly conversation: DrivenConversation;
+  readonly conversation: Conversation;
   readonly driver: Driver;
   agent: ConfiguredAgent;
   stored: StoredSession | null;
@@ -79,12 +72,8 @@ export class DrivenSession implements OpenSession {
       countEntries: () => this.conversation.entryCount,
     });
     this.publisher.phase = { name: "ready" };
-    this.conversation = new DrivenConversation({
-      publisher: this.publisher,
-      shortener: () => {
-        const reading = this.publisher.latest ?? this.driver.link?.figures?.reading();
-        return reading ? pathShortener(reading) : (label) => label;
-      },
+    this.conversation = new Conversation(this.publisher, {
+      reading: () => this.driver.link?.figures?.reading(),
       isInTurn: () => isInTurn(this.driver.activity),
       waitsForUser: (callId) => this.driver.permissions.isAbout(callId),
       onStreamed: (entry) => broadcast("_brimful/streamed", { sessionId, entry }),
@@ -214,7 +203,7 @@ export class DrivenSession implements OpenSession {
   }
 
   get #hasHistory(): boolean {
-    return this.file !== null && placesOf(this.publisher.latest).length > 0;
+    return this.file !== null && recordedRows(this.publisher.latest).length > 0;
   }
 
   get #state(): DrivenState {

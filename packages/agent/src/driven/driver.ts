@@ -1,12 +1,12 @@
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
 import type { Activity, AgentProblem } from "@brimful/protocol";
 import type { StoredSession } from "@brimful/transcripts";
+import type { Conversation } from "../conversation/conversation.ts";
 import type { RelayedSession } from "../relay/index.ts";
 import { AgentLink, type Origin } from "./agent-link.ts";
 import type { ConfiguredAgent } from "./agents.ts";
 import { Announced } from "./announced.ts";
 import { Choices } from "./choices.ts";
-import type { DrivenConversation } from "./driven-conversation.ts";
 import { untilInnerProcessIsLost } from "./inner-process.ts";
 import type { Inheritance } from "./kept-choices.ts";
 import { describeRequest } from "./permission-request.ts";
@@ -27,7 +27,7 @@ import { Turn } from "./turn.ts";
 
 export interface DriverOptions {
   folder: string;
-  conversation: DrivenConversation;
+  conversation: Conversation;
   /** The session's transcript, if it is known yet. */
   stored(): StoredSession | null;
   /** Asked once the session's last run has gone. */

@@ -37,15 +37,15 @@ export function drivenHandlers(sessions: Sessions, { cwd, env }: HostOptions) {
       settingsFile: shownPath(settingsPath(env), home),
     }),
     "_brimful/complete_folder": ({ sessionId, typed }) => {
-      const place = { cwd: sessionId === undefined ? cwd : driven(sessionId).folder, home };
-      return { completions: completeCd(typed, place).slice(0, COMPLETION_LIMIT) };
+      const folders = { cwd: sessionId === undefined ? cwd : driven(sessionId).folder, home };
+      return { completions: completeCd(typed, folders).slice(0, COMPLETION_LIMIT) };
     },
     "_brimful/start": ({ agentId, folder }) => {
       const agent = configuredAgent(agentId, env);
-      const place = resolveFolder(folder, { cwd, home });
-      if ("problem" in place) throw new Error(place.problem);
+      const resolved = resolveFolder(folder, { cwd, home });
+      if ("problem" in resolved) throw new Error(resolved.problem);
       return {
-        sessionId: sessions.drive({ agent, folder: place.folder, origin: { kind: "new" } }).sessionId,
+        sessionId: sessions.drive({ agent, folder: resolved.folder, origin: { kind: "new" } }).sessionId,
       };
     },
     "_brimful/continue": async (params) => ({ isContinued: await continueSession(sessions, params, env) }),

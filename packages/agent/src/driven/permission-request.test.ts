@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Diff, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import { beforeEach, describe, expect, it } from "vitest";
-import { LiveRows } from "./live-rows.ts";
+import { LiveRows } from "../conversation/live-rows.ts";
 import { describeRequest } from "./permission-request.ts";
 
 let folder = "";

@@ -2,11 +2,17 @@ import { randomUUID } from "node:crypto";
 import type { RequestPermissionRequest } from "@agentclientprotocol/sdk";
 import type { Shorten } from "@brimful/core";
 import type { Body, PermissionRequest } from "@brimful/protocol";
-import type { LiveRows } from "./live-rows.ts";
+import type { LiveRows } from "../conversation/live-rows.ts";
+import {
+  extended,
+  liveBodyOf,
+  newToolCall,
+  type ToolCall,
+  updateToolCall,
+} from "../conversation/tool-calls.ts";
+import { visibleText } from "../conversation/visible-text.ts";
 import { proposedDiffs } from "./proposed-diffs.ts";
 import { TargetFiles } from "./target-files.ts";
-import { extended, liveBodyOf, newToolCall, type ToolCall, updateToolCall } from "./tool-calls.ts";
-import { visibleText } from "./visible-text.ts";
 
 /** Arguments that the title or the content already gives word for word, as a command often is, are left out. */
 function unrepeated({ input, output, title }: ToolCall): ToolCall["input"] {

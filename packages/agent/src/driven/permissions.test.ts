@@ -1,6 +1,6 @@
 import type { ToolCallUpdate } from "@agentclientprotocol/sdk";
 import { expect, it } from "vitest";
-import { LiveRows } from "./live-rows.ts";
+import { LiveRows } from "../conversation/live-rows.ts";
 import { describeRequest } from "./permission-request.ts";
 import { Permissions } from "./permissions.ts";
 

@@ -1,7 +1,7 @@
 import { BODY_LIMIT } from "@brimful/core/commands";
 import type { FileDiff } from "@brimful/protocol";
 import type { FileChange } from "@brimful/transcripts";
-import { comparison, type DiffLimits, diffOf } from "./diffs.ts";
+import { comparison, type DiffLimits, diffOf } from "../conversation/diffs.ts";
 import type { Target, TargetFiles } from "./target-files.ts";
 
 /** Far above an entry's, since the user answers for every line. */

@@ -2,11 +2,11 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { PromptResponse, SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
 import type { AgentProblem } from "@brimful/protocol";
 import type { StoredSession } from "@brimful/transcripts";
+import type { LiveRow, LiveRows } from "../conversation/live-rows.ts";
 import { contentOf } from "../relay/acp-content.ts";
 import type { AgentLink } from "./agent-link.ts";
 import type { ConfiguredAgent } from "./agents.ts";
 import { hasLostInnerProcess, meansInnerProcessIsLost } from "./inner-process.ts";
-import type { LiveRow, LiveRows } from "./live-rows.ts";
 import { describeError, innerProblem, needsSignIn, readableFailure, signInProblem } from "./problems.ts";
 import { failureSince, hasPromptSince, sizeOf } from "./transcript-growth.ts";
 

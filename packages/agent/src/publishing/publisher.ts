@@ -5,7 +5,6 @@ import { type CountingPhase, FOOTER_METHOD, type SessionPhase, type SessionStatu
 import { readSettings } from "@brimful/sessions";
 import { pricedFooter } from "@brimful/sessions/cost";
 import type { Environment } from "@brimful/transcripts";
-import { placesOf } from "../sessions/entries.ts";
 import { type Notify, sendUsagePair } from "../sessions/open-session.ts";
 import { LiveCount } from "./live-count.ts";
 
@@ -16,8 +15,7 @@ export interface PublisherOptions {
   broadcast: Notify;
   /** Called with each reading, and with null when the last one no longer stands. */
   onReading(reading: Reading | null): void;
-  /** For a conversation that has more entries than its transcript. */
-  countEntries?(): number;
+  countEntries(): number;
 }
 
 /** Tells clients how a watched or driven session stands: its usage pair, its footer and its status. */
@@ -139,7 +137,7 @@ export class Publisher {
       sessionId: this.options.sessionId,
       phase: this.phase,
       revision: this.revision,
-      entryCount: this.options.countEntries?.() ?? placesOf(this.latest).length,
+      entryCount: this.options.countEntries(),
       damagedLines: this.latest?.damagedLines ?? 0,
       settingsProblems: this.latest?.settingsProblems ?? [],
       counting: this.#countingPhase,

@@ -1,5 +1,6 @@
 import { breakdownOf, type Reading, usageUpdateOf } from "@brimful/core";
 import { BREAKDOWN_METHOD, type UsageUpdate } from "@brimful/protocol";
+import type { Conversation } from "../conversation/conversation.ts";
 import type { Publisher } from "../publishing/publisher.ts";
 
 /** Sends a notification to one client. */
@@ -9,6 +10,7 @@ export type Notify = (method: string, params: object) => void;
 export interface OpenSession {
   /** Holds its current reading. The session hands it each new one. */
   readonly publisher: Publisher;
+  readonly conversation: Conversation;
   /** Its transcript's path, if it has one. */
   readonly file: string | null;
   /** Sends how things stand, as if it had all just happened. */

@@ -110,11 +110,11 @@ export class Sessions {
     return { sessions, initialSessionId: driven?.sessionId ?? watchedId, anyAgent: ANY_AGENT };
   }
 
-  load(sessionId: string, client: Notify, isGlance = false): void {
+  load(sessionId: string, client: Notify, isPreview = false): void {
     const open = this.#open.get(sessionId) ?? this.#put(sessionId, this.#watch(sessionId));
     open.clients.add(client);
     // The sample is made up, so there is nothing to learn from uploading it.
-    if (!isGlance && sessionId !== SAMPLE_ID) open.viewers.add(client);
+    if (!isPreview && sessionId !== SAMPLE_ID) open.viewers.add(client);
     open.session.publisher.allowCounting(open.viewers.size > 0);
     open.session.announce(client);
   }

@@ -13,7 +13,7 @@ export const isAtWork = ({ facts }: Digest, updatedAt: number) =>
 export const sessionIdOf = ({ agent, key }: Pick<StoredSession, "agent" | "key">) =>
   createHash("sha256").update(`${agent.id}\n${key}`).digest("base64url").slice(0, 16);
 
-function placed(agentId: string, identity: Identity, env: Environment) {
+function listingFields(agentId: string, identity: Identity, env: Environment) {
   const { parentId, isSubagent } = identity;
   const cwd = folderOfSession(agentId, identity, env);
   return { cwd: cwd && labelOf(abbreviateHome(cwd, homeOf(env))), parentTranscriptId: parentId, isSubagent };
@@ -31,7 +31,7 @@ export function summaryOf(
     agent: agent.id,
     agentLabel: agent.label,
     title: titleOf(overview),
-    ...placed(agent.id, digest.facts, env),
+    ...listingFields(agent.id, digest.facts, env),
     updatedAt,
     transcriptId: id,
     isSample: false,
@@ -47,7 +47,7 @@ export function unreadSummaryOf(stored: StoredSession, identity: Identity, env: 
     agent: stored.agent.id,
     agentLabel: stored.agent.label,
     title: "Reading…",
-    ...placed(stored.agent.id, identity, env),
+    ...listingFields(stored.agent.id, identity, env),
     updatedAt: stored.updatedAt,
     transcriptId: identity.id ?? fallbackIdOf(stored),
     isSample: false,

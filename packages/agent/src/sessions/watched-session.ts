@@ -2,10 +2,11 @@ import type { Reading } from "@brimful/core";
 import type { SessionPhase } from "@brimful/protocol";
 import { refreshed, Session } from "@brimful/sessions";
 import { MissingFileError, type StoredSession } from "@brimful/transcripts";
+import { Conversation } from "../conversation/conversation.ts";
 import { Publisher, type PublisherOptions } from "../publishing/publisher.ts";
 import type { Notify, OpenSession } from "./open-session.ts";
 
-export interface WatchOptions extends PublisherOptions {
+export interface WatchOptions extends Omit<PublisherOptions, "countEntries"> {
   /** A session to follow, or a reading that never changes. */
   origin: StoredSession | Reading;
 }
@@ -16,12 +17,14 @@ const PROGRESS_STEP = 0.04;
 /** A transcript that an agent writes in some terminal. It is followed, and never written to. */
 export class WatchedSession implements OpenSession {
   readonly publisher: Publisher;
+  readonly conversation: Conversation;
   readonly file: string | null;
   readonly #closing = new AbortController();
 
   constructor(private readonly options: WatchOptions) {
     const { origin, env } = options;
-    this.publisher = new Publisher(options);
+    this.publisher = new Publisher({ ...options, countEntries: () => this.conversation.entryCount });
+    this.conversation = new Conversation(this.publisher);
     this.file = origin.file;
     if ("snapshot" in origin) {
       this.publisher.publish(refreshed(origin, env));

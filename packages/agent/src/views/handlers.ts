@@ -7,7 +7,7 @@ import { runPwd } from "../folders/index.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 import { answerFindings } from "./findings.ts";
 import { answerReceipt, answerReportAt, answerRequest, answerTexts, answerTimeline } from "./history.ts";
-import { answerBody, answerEntries, answerLocate, answerReport, answerView } from "./session-answers.ts";
+import { answerBody, answerReport, answerView } from "./session-answers.ts";
 
 function pageSettings(env: Environment): PageSettings {
   const { settings, problem } = readSettings(env);
@@ -26,8 +26,7 @@ export function viewHandlers(sessions: Sessions, env: Environment) {
     return latest;
   }
   return {
-    "_brimful/entries": ({ sessionId, ...range }) =>
-      sessions.driven(sessionId)?.conversation.entries(range) ?? answerEntries(publisherOf(sessionId), range),
+    "_brimful/entries": ({ sessionId, ...range }) => sessions.get(sessionId).conversation.entries(range),
     "_brimful/body": ({ sessionId, item }) => answerBody(publisherOf(sessionId), item),
     "_brimful/report": ({ sessionId }) => answerReport(publisherOf(sessionId)),
     "_brimful/context": ({ sessionId, command }) => answerView(publisherOf(sessionId), command, env),
@@ -37,12 +36,9 @@ export function viewHandlers(sessions: Sessions, env: Environment) {
       const { agent, digest, file } = readingOf(sessionId);
       return { text: runPwd(folderOfSession(agent.id, digest.facts, env) ?? "not recorded", file).text };
     },
-    "_brimful/locate": ({ sessionId, item }) => {
-      const driven = sessions.driven(sessionId);
-      return driven
-        ? { index: driven.conversation.locate(item) }
-        : answerLocate(publisherOf(sessionId), item);
-    },
+    "_brimful/locate": ({ sessionId, item }) => ({
+      index: sessions.get(sessionId).conversation.locate(item),
+    }),
     "_brimful/findings": ({ sessionId }) => answerFindings(publisherOf(sessionId)),
     "_brimful/timeline": ({ sessionId }) => answerTimeline(readingOf(sessionId)),
     "_brimful/request": ({ sessionId, request }) => answerRequest(readingOf(sessionId), request),

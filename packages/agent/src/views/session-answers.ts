@@ -5,16 +5,6 @@ import type { Body } from "@brimful/protocol";
 import { answerContext } from "@brimful/sessions";
 import type { Environment } from "@brimful/transcripts";
 import type { Publisher } from "../publishing/publisher.ts";
-import { entriesOf, placesOf } from "../sessions/entries.ts";
-
-export function answerEntries(
-  { latest, shown, revision }: Publisher,
-  { from, count }: { from: number; count: number },
-): Result<"_brimful/entries"> {
-  if (!latest || !shown) return { revision, entries: [] };
-  const facts = { latest, shown, isWorking: latest.digest.facts.isWorking, shorten: pathShortener(latest) };
-  return { revision, entries: entriesOf(placesOf(latest).slice(from, from + count), facts) };
-}
 
 export function answerBody({ latest }: Publisher, id: number): Body {
   const item = latest?.snapshot.items[id];
@@ -37,9 +27,4 @@ export async function answerView(
   if (command.words.startsWith("compactions"))
     return { heading, view: { kind: "receipts", count: session.compactions } };
   return { heading, view: await answerContext(command, shown, env) };
-}
-
-export function answerLocate({ latest }: Publisher, id: number): Result<"_brimful/locate"> {
-  const index = placesOf(latest).findLastIndex(({ item, output }) => item?.id === id || output?.id === id);
-  return { index: index < 0 ? null : index };
 }

@@ -25,10 +25,10 @@ export interface BoardEntry<Session> {
 /** A session is active for this long after its transcript last grew. */
 export const ACTIVE_MS = 10 * 60_000;
 
-type Placed<Session> = { facts: BoardFacts; entry: BoardEntry<Session> };
+type Ranked<Session> = { facts: BoardFacts; entry: BoardEntry<Session> };
 
-function boardOrder<Session>(a: Placed<Session>, b: Placed<Session>): number {
-  const rank = ({ entry }: Placed<Session>) => (entry.isActive ? (entry.progress ?? -1) : -2);
+function boardOrder<Session>(a: Ranked<Session>, b: Ranked<Session>): number {
+  const rank = ({ entry }: Ranked<Session>) => (entry.isActive ? (entry.progress ?? -1) : -2);
   return rank(b) - rank(a) || b.facts.updatedAt - a.facts.updatedAt;
 }
 
@@ -41,20 +41,20 @@ export function arrangeBoard<Session>(
   factsOf: (session: Session) => BoardFacts,
   now: number,
 ): BoardEntry<Session>[] {
-  const all = sessions.map((session): Placed<Session> => {
+  const all = sessions.map((session): Ranked<Session> => {
     const facts = factsOf(session);
     const { usedTokens, windowTokens, reserveTokens, updatedAt } = facts;
     const progress = windowTokens ? compactionProgress(usedTokens, windowTokens, reserveTokens) : null;
     return { facts, entry: { session, isActive: now - updatedAt < ACTIVE_MS, progress, subagents: [] } };
   });
   // Where two files hold one id, the newer is the parent.
-  const byId = new Map<string | null, Placed<Session>>(
+  const byId = new Map<string | null, Ranked<Session>>(
     all.toSorted((a, b) => a.facts.updatedAt - b.facts.updatedAt).map((each) => [each.facts.id, each]),
   );
   const roots = all.sort(boardOrder).filter((each) => {
     const line = new Set([each]);
     for (const { facts } of line) line.add(byId.get(facts.parentId) ?? each);
-    const root = [...line].at(-1) as Placed<Session>;
+    const root = [...line].at(-1) as Ranked<Session>;
     const isCycle = byId.has(root.facts.parentId);
     if (root === each || isCycle) return true;
     root.entry.subagents.push(each.entry);

@@ -4,7 +4,7 @@ import { memo, useMemo } from "react";
 import { UsageMeter } from "../meter/context-meter.tsx";
 import { describeUsage } from "../meter/usage-words.ts";
 import { showContext } from "../navigation/navigation-store.ts";
-import { endGlance, glanceAt, selectSession, useOpenSessions } from "../session/open-sessions.ts";
+import { endPreview, previewSession, selectSession, useOpenSessions } from "../session/open-sessions.ts";
 import { describeActivity, folderName } from "../session-list/session-row.tsx";
 import {
   type ContextUsage,
@@ -78,7 +78,7 @@ export const BoardRow = memo(function BoardRow({ summary, now, isCompact }: Prop
           sources={sources}
           side="bottom"
           description={title}
-          onOpenChange={(isOpen) => (isOpen ? glanceAt(sessionId) : endGlance(sessionId))}
+          onOpenChange={(isOpen) => (isOpen ? previewSession(sessionId) : endPreview(sessionId))}
           onShowContext={isCompact ? undefined : showReport}
         />
       )}

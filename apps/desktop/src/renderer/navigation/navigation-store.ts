@@ -23,13 +23,13 @@ interface Navigation {
 }
 
 /** What belongs to one session, and does not carry over to the next. */
-const NO_PLACE = { query: "", reveal: null, request: null };
+const NOTHING_CHOSEN = { query: "", reveal: null, request: null };
 
 export const useNavigation = create<Navigation>(() => ({
   screen: location.pathname + location.search === COMPACT_PATH ? "compact" : "session",
   tab: "conversation",
   command: "",
-  ...NO_PLACE,
+  ...NOTHING_CHOSEN,
 }));
 
 /** The first word of what follows `/context`. */
@@ -40,7 +40,7 @@ export function enterSession(): void {
   useNavigation.setState(({ command }) => ({
     screen: "session",
     command: subcommandOf(command),
-    ...NO_PLACE,
+    ...NOTHING_CHOSEN,
   }));
 }
 

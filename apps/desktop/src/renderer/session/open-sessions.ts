@@ -1,6 +1,6 @@
 import type { FooterParams } from "@brimful/core/answers";
 import { EMPTY_FOOTER, type Footer } from "@brimful/core/footer";
-import { FOOTER_METHOD, GLANCE_META, type SessionStatus } from "@brimful/protocol";
+import { FOOTER_METHOD, PREVIEW_META, type SessionStatus } from "@brimful/protocol";
 import * as z from "zod/mini";
 import { create } from "zustand";
 import { describeFailure, useConnection } from "../connection/connection-store.ts";
@@ -71,7 +71,7 @@ export function receiveEvent(event: SessionEvent): void {
 
 function load(sessionId: string, fallbackId: string | null): void {
   const { agent } = useConnection.getState();
-  const _meta = useOpenSessions.getState().selectedId === sessionId ? null : GLANCE_META;
+  const _meta = useOpenSessions.getState().selectedId === sessionId ? null : PREVIEW_META;
   agent?.request("session/load", { sessionId, cwd: "/", mcpServers: [], _meta }).catch((error: unknown) => {
     const isStillWanted = useOpenSessions.getState().selectedId === sessionId;
     if (!isStillWanted || useConnection.getState().agent !== agent) return;
@@ -116,12 +116,12 @@ export function showBoard(): void {
 }
 
 /** Reads a session whole for its popover on the board, without selecting it. */
-export function glanceAt(sessionId: string): void {
+export function previewSession(sessionId: string): void {
   holdOnly(sessionId, null);
   load(sessionId, null);
 }
 
-export function endGlance(sessionId: string): void {
+export function endPreview(sessionId: string): void {
   const { selectedId, sessions } = useOpenSessions.getState();
   if (selectedId === null && sessions.has(sessionId)) holdOnly(null, null);
 }

@@ -1,53 +1,10 @@
-import {
-  type Item,
-  isConversation,
-  type Reading,
-  type Shorten,
-  type Snapshot,
-  sumOf,
-  weakestEvidence,
-} from "@brimful/core";
+import { type Item, type Reading, type Shorten, sumOf, weakestEvidence } from "@brimful/core";
 import { displayBody } from "@brimful/core/commands";
 import type { Entry } from "@brimful/protocol";
+import type { RecordedRow } from "./recorded-rows.ts";
 
 /** The most of one message that the conversation shows before it is opened. */
 const MESSAGE_LIMIT = 6000;
-
-/** An item and, for a tool's call, its output. A compaction has no item. */
-export interface Place {
-  item: Item | null;
-  output?: Item;
-}
-
-function findPlaces({ changes }: Snapshot): Place[] {
-  const places: Place[] = [];
-  const calls = new Map<Item | undefined, Place>();
-  for (const change of changes) {
-    if (change.type === "compaction") places.push({ item: null });
-    if (change.type !== "item") continue;
-    const { item } = change;
-    const call = calls.get(item.call);
-    if (call) {
-      call.output = item;
-      calls.delete(item.call);
-    } else if (isConversation(item) || item.kind === "skillUse") {
-      const place = { item };
-      places.push(place);
-      if (item.category === "toolCalls") calls.set(item, place);
-    }
-  }
-  return places;
-}
-
-const knownPlaces = new WeakMap<Snapshot["changes"], Place[]>();
-
-/** The conversation's rows, in order. Instructions and tool definitions are not among them. */
-export function placesOf(reading: Pick<Reading, "snapshot"> | null): readonly Place[] {
-  if (!reading) return [];
-  const places = knownPlaces.get(reading.snapshot.changes) ?? findPlaces(reading.snapshot);
-  knownPlaces.set(reading.snapshot.changes, places);
-  return places;
-}
 
 export interface EntryFacts {
   latest: Reading;
@@ -84,13 +41,13 @@ function toolEntry(call: Item | undefined, output: Item | undefined, isWorking: 
   } as const;
 }
 
-export function entriesOf(places: readonly Place[], from: EntryFacts): Entry[] {
+export function recordedEntries(rows: readonly RecordedRow[], from: EntryFacts): Entry[] {
   const { isWorking, shorten } = from;
   const { snapshot, blocksOf } = from.latest;
-  const messages = places.map(({ item }) => item).filter(isMessage);
+  const messages = rows.map(({ item }) => item).filter(isMessage);
   const blocks = blocksOf(messages);
   const latest = snapshot.responses.length - 1;
-  return places.map(({ item, output }): Entry => {
+  return rows.map(({ item, output }): Entry => {
     if (item === null) return { kind: "compaction", tokens: null, evidence: "measured", inContext: true };
     const cost = costOf(output ? [item, output] : [item], from);
     const { id, category, label } = item;

@@ -1,9 +1,9 @@
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
 import { type Block, Ledger } from "@brimful/core";
 import { expect, it } from "vitest";
-import { placesOf } from "../sessions/entries.ts";
 import { LiveRows } from "./live-rows.ts";
-import { weave } from "./weave.ts";
+import { mergeRows } from "./merge-rows.ts";
+import { recordedRows } from "./recorded-rows.ts";
 
 /** A ledger and a stream that a test writes to in turn. */
 function session() {
@@ -34,53 +34,55 @@ function session() {
         ...fields,
       } as SessionUpdate),
     /** The ledger's label, then a bar, then the stream's. */
-    woven: () =>
-      weave(placesOf({ snapshot: ledger.snapshot() }), live.rows, true).map(({ place, row }) => {
-        const streamed = row && ("label" in row ? row.label : "title" in row ? row.title : row.note);
-        return `${place ? (place.item?.label ?? "compaction") : ""}|${streamed ?? ""}`;
-      }),
+    merged: () =>
+      mergeRows(recordedRows({ snapshot: ledger.snapshot() }), live.rows, true).map(
+        ({ recorded, live: row }) => {
+          const streamed = row && ("label" in row ? row.label : "title" in row ? row.title : row.note);
+          return `${recorded ? (recorded.item?.label ?? "compaction") : ""}|${streamed ?? ""}`;
+        },
+      ),
   };
 }
 
 it("shows a streamed message until the ledger has it, and then once", () => {
-  const { record, prompt, say, woven } = session();
+  const { record, prompt, say, merged } = session();
   prompt("Hi");
   say("Hello ");
-  expect(woven()).toEqual(["|Hi", "|Hello"]);
+  expect(merged()).toEqual(["|Hi", "|Hello"]);
   record("userInput", "Hi");
   record("injected", "Date");
   record("answers", "Hello there");
-  expect(woven()).toEqual(["Hi|Hi", "Date|", "Hello there|Hello"]);
+  expect(merged()).toEqual(["Hi|Hi", "Date|", "Hello there|Hello"]);
 });
 
 it("never takes the same words in an earlier turn for a new message", () => {
-  const { record, prompt, say, woven } = session();
+  const { record, prompt, say, merged } = session();
   record("userInput", "Go on");
   record("answers", "Done");
   prompt("Go on");
   say("Done");
-  expect(woven()).toEqual(["Go on|", "Done|", "|Go on", "|Done"]);
+  expect(merged()).toEqual(["Go on|", "Done|", "|Go on", "|Done"]);
 });
 
 it("keeps a turn that is never recorded in its place", () => {
-  const { live, record, prompt, say, woven } = session();
+  const { live, record, prompt, say, merged } = session();
   prompt("/status");
   say("All well");
   live.addNote("Stopped");
   prompt("Hi");
   record("userInput", "Hi");
-  expect(woven()).toEqual(["|/status", "|All well", "|Stopped", "Hi|Hi"]);
+  expect(merged()).toEqual(["|/status", "|All well", "|Stopped", "Hi|Hi"]);
 });
 
 it("finds a prompt that was expanded, but not in what a compaction wrote again", () => {
-  const { record, compact, prompt, woven } = session();
+  const { record, compact, prompt, merged } = session();
   prompt("/review");
   record("userInput", "Review the diff");
   prompt("/compact");
   record("answers", "Summary");
   compact();
   record("userInput", "Review the diff");
-  expect(woven()).toEqual([
+  expect(merged()).toEqual([
     "Review the diff|/review",
     "|/compact",
     "Summary|",
@@ -90,22 +92,22 @@ it("finds a prompt that was expanded, but not in what a compaction wrote again",
 });
 
 it("matches parallel calls by id, whatever their order", () => {
-  const { record, prompt, call, woven } = session();
+  const { record, prompt, call, merged } = session();
   prompt("Go");
   call("b");
   call("a");
   record("toolCalls", "first", "a");
   record("toolCalls", "second", "b");
-  expect(woven()).toEqual(["|Go", "first|a", "second|b"]);
+  expect(merged()).toEqual(["|Go", "first|a", "second|b"]);
 });
 
 it("lets a recorded script stand for the calls that it made, except for edits and failures", () => {
-  const { record, prompt, call, woven } = session();
+  const { record, prompt, call, merged } = session();
   prompt("Go");
   call("read");
   call("edit", { content: [{ type: "diff", path: "a", newText: "b" }] });
   call("test", { status: "failed" });
-  expect(woven()).toEqual(["|Go", "|read", "|edit", "|test"]);
+  expect(merged()).toEqual(["|Go", "|read", "|edit", "|test"]);
   record("toolCalls", "script", "other");
-  expect(woven()).toEqual(["|Go", "script|", "|edit", "|test"]);
+  expect(merged()).toEqual(["|Go", "script|", "|edit", "|test"]);
 });
