@@ -67,7 +67,14 @@ export type FindingKind =
   | "large-rules"
   | "cache-break";
 
-export type BreakCause = "model" | "pause" | "start-up" | "history";
+/** The last three are only ever the provider's own finding. */
+export type BreakCause = "model" | "pause" | "start-up" | "history" | "system-prompt" | "tools" | "messages";
+
+/**
+ * How a stated figure was not the prompt's size: it `summed` several passes of the model, counted the
+ * cached tokens twice, or gave only those that were not cached.
+ */
+export type Misreport = "summed" | "cache-twice" | "uncached-only";
 
 /** A request that paid again for a prefix that had been cached. */
 export interface CacheBreak {
@@ -151,5 +158,9 @@ export interface ContextReport {
     unknownRecords: number;
     /** Tokens that left the context with no record of which; the older rows were scaled down by this. */
     removedWithoutRecord: number;
+    /** Where `reportedInputTokens` is Brimful's correction of what the provider stated. */
+    misreport?: { kind: Misreport; statedTokens: number };
+    /** Tokens of the last request and its response that the next request will not send. */
+    leavingTokens?: number;
   };
 }

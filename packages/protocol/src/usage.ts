@@ -19,8 +19,8 @@ export const usageMetaSchema = z.object({
   windowSource: z.enum(["user", "agent", "observed", "assumed"]),
   reserveTokens: z.nullable(tokens),
   reserveSource: z.enum(["agent", "observed", "assumed"]),
-  /** Whether a provider's figure stands behind `used`, and if not, why. */
-  basis: z.enum(["reported", "compacted", "estimated"]),
+  /** Whether a provider's figure stands behind `used`, and if not, why. `adjusted` is one that Brimful changed. */
+  basis: z.enum(["reported", "adjusted", "compacted", "estimated"]),
   /** The part of `used` that is a forecast, on top of what the provider last reported. */
   forecastTokens: z.optional(tokens),
 });

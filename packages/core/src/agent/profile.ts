@@ -1,8 +1,8 @@
 import type { AgentName, FindingKind } from "@brimful/protocol";
 import type { Dialect } from "./dialect.ts";
 
-/** What a user of one agent can do about each kind of finding. */
-export type Remedies = Readonly<Record<FindingKind, string>>;
+/** What a user of one agent can do about each kind of finding, and how to get a cache that lasts longer. */
+export type Remedies = Readonly<Record<FindingKind, string> & { longCache?: string }>;
 
 /** All that a report or an analysis may know of the agent whose session it reads. */
 export interface AgentProfile {

@@ -1,7 +1,7 @@
 import type { Finding } from "@brimful/protocol";
 import type { Reading } from "../reading/reading.ts";
 import type { PriceOf } from "../timeline/cache-breaks.ts";
-import { cacheDraft } from "./cache.ts";
+import { cacheDraft, wouldLongCacheHelp } from "./cache.ts";
 import { tokensIn } from "./draft.ts";
 import { heldDrafts } from "./held.ts";
 import { type RecentUses, unusedDrafts } from "./unused.ts";
@@ -17,7 +17,10 @@ export function findingsOf(reading: Reading, { recentUses = [], priceOf }: Findi
   return [...unusedDrafts(reading, recentUses), ...heldDrafts(reading), cacheDraft(reading.snapshot, priceOf)]
     .filter(({ parts }) => parts.length > 0)
     .map(({ kind, ...draft }) => {
-      const remedy = reading.agent.remedies?.[kind] ?? "See the agent's own documentation.";
+      const { remedies } = reading.agent;
+      const usual = remedies?.[kind] ?? "See the agent's own documentation.";
+      const longCache = wouldLongCacheHelp(draft, reading) ? remedies?.longCache : undefined;
+      const remedy = longCache ? `${usual} ${longCache}` : usual;
       return { kind, tokens: tokensIn(draft.parts), ...draft, remedy };
     })
     .sort((a, b) => b.tokens - a.tokens);

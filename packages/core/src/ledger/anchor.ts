@@ -23,6 +23,8 @@ export type Anchoring =
   | { kind: "guessesResized" }
   /** The request is smaller than expected, and tokens that belonged to no item made up for all of it. */
   | { kind: "poolsShrunk" }
+  /** The provider left the output of its own tools out, or put it back. */
+  | { kind: "hostedOutputMoved" }
   /** It grew, but by too little: the agent must have cut what it had just added. */
   | { kind: "newItemsShrunk" }
   /** Something left without a record, so the conversation was scaled down by `tokens`. */
@@ -61,6 +63,8 @@ const CONVERSION_UNCERTAINTY = 0.1;
 
 /** The median start-up cost, for a transcript that begins in the middle of its conversation. */
 const USUAL_START_UP = 22_000;
+
+const isHosted = (item: Item) => item.isHosted === true;
 
 const mayChangeStartUp = (since: SinceLastRequest) => since.isCompaction || since.isSwitch;
 
@@ -109,6 +113,9 @@ function shrinkToFit(
 ): Anchoring {
   const excess = () => holdings.total + estimatedTokens(estimates) - reported;
   holdings.adjust("unattributed", -excess());
+  // OpenAI sends its search results with some requests and not with others.
+  const withheld = holdings.shrink(isHosted, excess());
+  if (withheld > 0 && excess() === 0) return { kind: "hostedOutputMoved" };
   const conversation = sumOf(holdings.filter(isConversation), (holding) => holding.tokens);
   // An early fall that the conversation is too small to explain is a tool or server that went away.
   const mayBeStartUp = mayChangeStartUp(since) || excess() > conversation / 2;
@@ -135,12 +142,16 @@ function convert(holdings: Holdings, reported: number, expected: number): void {
   holdings.resize(Math.round(holdings.total * Math.min(most, Math.max(least, seen))));
 }
 
-/** Changes the estimates and the holdings so that together they sum to the reported prompt size. */
+/**
+ * Changes the estimates and the holdings so that together they sum to the reported prompt size. `withheld`
+ * is how much hosted output earlier requests have left out.
+ */
 export function anchor(
   holdings: Holdings,
   estimates: Estimate[],
   reported: number,
   since: SinceLastRequest,
+  withheld: number,
 ): Anchoring {
   roundEstimates(estimates);
   if (since.conversion !== null) convert(holdings, reported, since.conversion);
@@ -166,6 +177,12 @@ export function anchor(
     return { kind: "guessesResized" };
   }
   if (left < 0) return shrinkToFit(holdings, estimates, reported, since);
+  if (withheld > 0 && left > withheld / 2) {
+    const tokens = Math.min(left, withheld);
+    holdings.grow(isHosted, tokens);
+    holdings.adjust("unattributed", left - tokens);
+    return { kind: "hostedOutputMoved" };
+  }
   const isStartUp = since.isSwitch && !since.hasGap;
   holdings.adjust(isStartUp ? "unrecorded" : "unattributed", left);
   return { kind: isStartUp ? "startUpGrew" : "unattributed", tokens: left };

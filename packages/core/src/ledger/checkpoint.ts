@@ -13,6 +13,7 @@ import { type Earlier, lastLongCacheWrite, NOTHING_EARLIER, paidTokens } from ".
 import { NO_FACTS, type ReaderMemory, type SessionFacts } from "./events.ts";
 import { isConversation, POOLS, type ReadonlyHoldings } from "./holdings.ts";
 import type { Response } from "./item.ts";
+import type { Prior } from "./misreports.ts";
 import type { Replay } from "./replay.ts";
 
 export type StandIn = [tokens: number, category: Category, afterCompaction?: "stays" | "returns"];
@@ -22,6 +23,7 @@ export interface CheckpointState {
   facts: Partial<SessionFacts>;
   memory: ReaderMemory;
   startedAt: number | null;
+  prior: Prior;
   unknownRecords?: number;
   earlier: Partial<Earlier>;
   /** These three are as the checkpoint's own request left them. */
@@ -43,6 +45,7 @@ export interface ResponseStart {
   /** Undefined where a reader cannot start at that record. */
   memory: ReaderMemory | undefined;
   facts: SessionFacts;
+  prior: Prior;
   unknownRecords: number;
   /** Whether texts were kept for the tokenizer, both then and once its usage was read. */
   keepsTexts: boolean;
@@ -57,7 +60,7 @@ function standInsFor(holdings: ReadonlyHoldings): StandIn[] {
   const standIns = new Map<string, StandIn>();
   for (const { item, tokens } of holdings.filter(() => true)) {
     const other = isConversation(item) ? "other" : "systemPrompt";
-    const category = item.category === "thinking" ? "thinking" : other;
+    const category = item.category === "thinking" || item.isHosted ? item.category : other;
     const key = `${category} ${item.afterCompaction}`;
     const sum = tokens + (standIns.get(key)?.[0] ?? 0);
     standIns.set(key, item.afterCompaction ? [sum, category, item.afterCompaction] : [sum, category]);
@@ -79,6 +82,7 @@ export function checkpointOf(
     facts: withoutDefaults(start.facts, NO_FACTS),
     memory: start.memory,
     startedAt: responses[start.response]?.startedAt ?? null,
+    prior: start.prior,
     ...(start.unknownRecords > 0 && { unknownRecords: start.unknownRecords }),
     earlier: withoutDefaults(
       {

@@ -38,6 +38,10 @@ export function paidTokens(responses: readonly Response[], earlier: Earlier) {
     inputTokens += usage.inputTokens;
     outputTokens += usage.outputTokens;
     isOutputExact &&= usage.isOutputExact;
+    for (const pass of usage.otherPasses ?? []) {
+      inputTokens += pass.usage.inputTokens;
+      outputTokens += pass.usage.outputTokens;
+    }
   }
   return { inputTokens, outputTokens, isOutputExact };
 }

@@ -1,3 +1,4 @@
+import type { BreakCause, Misreport } from "@brimful/protocol";
 import type { Frame } from "../estimate/estimator.ts";
 import type { Media } from "../estimate/media.ts";
 import type { Category } from "../report/categories.ts";
@@ -37,6 +38,8 @@ export interface Block {
   callId?: string | undefined;
   /** For a tool's output. */
   outcome?: Outcome | undefined;
+  /** The output of a tool that the provider ran during the latest response, whose reported size includes it. */
+  isHosted?: boolean | undefined;
   /** Written again by a compaction, so it is no part of the latest response. */
   isCopy?: boolean | undefined;
   /**
@@ -65,6 +68,22 @@ export interface Usage {
   thinkingTokens: number | null;
   /** In US dollars, where the agent worked it out. */
   cost: number | null;
+  /** Why the cache was missed, where the provider says. */
+  missCause?: BreakCause;
+  /** Where the provider ran a model several times for one response: the passes besides the last. */
+  otherPasses?: readonly Pass[];
+  /** At most how many passes these figures sum, where the provider does not give them one by one. */
+  mostPasses?: number;
+  /** The prompt's size as the agent was told it, where that is not `inputTokens`. */
+  statedTokens?: number;
+  /** Set by the ledger, where it has corrected `inputTokens`. */
+  misreport?: Misreport;
+}
+
+export interface Pass {
+  /** Null for the response's own. */
+  model: string | null;
+  usage: Usage;
 }
 
 /** Picks the items that match any of its fields. Records are numbered in the order they were read. */

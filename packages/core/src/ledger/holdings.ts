@@ -84,6 +84,12 @@ export class Holdings implements ReadonlyHoldings {
     return taken;
   }
 
+  /** Adds `tokens` to the matching items, each in proportion. */
+  grow(matches: (item: Item) => boolean, tokens: number): void {
+    const holdings = this.filter(matches);
+    this.#share(sumOf(holdings, (holding) => holding.tokens) + tokens, holdings, []);
+  }
+
   /** Scales every item and both pools to a new total. */
   resize(total: number): void {
     this.#share(total, [...this.#byItem.values()], POOLS);

@@ -35,6 +35,7 @@ export class ItemList {
       key: block.key,
       callId: block.callId,
       outcome: block.outcome,
+      isHosted: block.isHosted,
       isCopy: block.isCopy,
       afterCompaction: block.afterCompaction,
       characters: block.text?.length ?? null,

@@ -10,6 +10,8 @@ export interface Response {
   readonly usage: Usage | null;
   readonly startedAt: number | null;
   readonly endedAt: number | null;
+  /** The output of the tools that the provider ran for it. */
+  readonly hosted?: readonly Item[];
 }
 
 export type ReportedResponse = Response & { readonly usage: Usage };

@@ -19,6 +19,7 @@ import { NOTHING_EARLIER } from "./earlier.ts";
 import { type LedgerEvent, NO_FACTS, type ReaderMemory } from "./events.ts";
 import { type Change, type Item, isStep, type Response, selects } from "./item.ts";
 import { ItemList } from "./item-list.ts";
+import { correctUsage, expectationOf, habitAfter, type Prior } from "./misreports.ts";
 import { Replay, type ReplayOptions } from "./replay.ts";
 import { type Snapshot, snapshotOf } from "./snapshot.ts";
 import { Tail } from "./tail.ts";
@@ -93,6 +94,7 @@ export class Ledger {
         const item = this.#itemList.add(event, this.#latest?.response ?? null);
         this.tokenizerPolicy.noteItem(item, event.block);
         this.#branch.append({ type: "item", item }, record);
+        if (item.isHosted && !item.isCopy) this.#addHosted(item);
         break;
       }
       case "response":
@@ -186,12 +188,14 @@ export class Ledger {
   }
 
   #addResponse({ id, model, startedAt, memory }: EventOf<"response">, record: number): void {
+    const prior = this.#priorFor(model);
     const response = this.responses.push({ id, model, usage: null, startedAt, endedAt: null }) - 1;
     this.#latest = {
       response,
       record,
       memory,
       facts: { ...this.facts },
+      prior,
       unknownRecords: this.#unknownRecords,
       keepsTexts: this.tokenizerPolicy.keepsTexts,
     };
@@ -199,10 +203,27 @@ export class Ledger {
     this.tokenizerPolicy.noteResponse(this.items.length);
   }
 
-  #addUsage({ id: lateId, usage, endedAt }: EventOf<"usage">): void {
+  #priorFor(model: string | null): Prior {
+    if (this.#tail && !this.#latest) return this.#tail.state.prior;
+    const last = this.#reported && this.responses[this.#reported.response];
+    const habit =
+      this.#reported && last?.usage && last.model === model && habitAfter(last.usage, this.#reported.prior);
+    const expected = expectationOf(this.#branch.changes, this.responses, model);
+    return { ...(expected && { expected }), ...(habit && { habit }) };
+  }
+
+  #addHosted(item: Item): void {
+    const index = this.#latest?.response ?? -1;
+    const response = this.responses[index];
+    if (response) this.responses[index] = { ...response, hosted: [...(response.hosted ?? []), item] };
+  }
+
+  #addUsage({ id: lateId, usage: stated, endedAt }: EventOf<"usage">): void {
     const latest = this.#latest;
     if (!latest) return;
-    const { id, model, startedAt } = this.responses[latest.response] as Response;
+    const response = this.responses[latest.response] as Response;
+    const { id, model } = response;
+    const usage = correctUsage(stated, latest.prior);
     if (latest !== this.#reported) {
       this.reportedRequests++;
       this.connectedRequests++;
@@ -211,7 +232,7 @@ export class Ledger {
       // In the checkpoint too, as a ledger that starts from it will not know the model before.
       this.facts.autoCompactedAt = latest.facts.autoCompactedAt = null;
     }
-    this.responses[latest.response] = { id: lateId ?? id, model, usage, startedAt, endedAt };
+    this.responses[latest.response] = { ...response, id: lateId ?? id, usage, endedAt };
     this.#reported = latest;
     this.tokenizerPolicy.noteRequest(model, () => this.#replayToLastStep());
     latest.keepsTexts &&= this.tokenizerPolicy.keepsTexts;

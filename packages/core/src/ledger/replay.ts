@@ -23,6 +23,7 @@ import { type Estimate, estimatedTokens, estimatesOf, roundEstimates } from "./e
 import type { Selection } from "./events.ts";
 import { type CategoryTotals, type Holding, Holdings, type ReadonlyHoldings } from "./holdings.ts";
 import { type Change, type Item, isReported, type ReportedResponse, type Response, selects } from "./item.ts";
+import { isSizeEstimated } from "./misreports.ts";
 
 /** One reported request: the context as it was sent. */
 export interface Step {
@@ -81,6 +82,8 @@ export class Replay {
   private lastItemId = -1;
   /** The last item of the first request. */
   private lastOpeningId = -1;
+  /** The hosted output that has been anchored, at its first size. The provider may since have left it out. */
+  private hosted: readonly Holding[] = [];
   private since: SinceLastRequest = { ...NOTHING_SINCE, isOpening: true };
 
   constructor(
@@ -97,6 +100,11 @@ export class Replay {
   /** True from a compaction to the next reported request. */
   get isCompacted(): boolean {
     return this.since.isCompaction;
+  }
+
+  /** What has left the context by record or by rule since the last request. */
+  get leavingTokens(): number {
+    return this.since.removedTokens;
   }
 
   apply(change: Change): void {
@@ -140,16 +148,15 @@ export class Replay {
 
   /** Puts the items since the last request on top of it, as estimates. */
   forecast(): void {
-    let estimates = this.estimatePending();
-    const { turnBefore } = this;
-    if (turnBefore !== null && this.calibration.dropVotes > 0)
-      estimates = this.dropThinking(estimates, turnBefore);
+    const estimates = this.dropThinkingIfUsual(this.estimatePending());
     roundEstimates(estimates);
     this.hold(estimates);
   }
 
   private add(item: Item): void {
     this.lastItemId = item.id;
+    // It was anchored with its own response.
+    if (item.isHosted && this.holdings.get(item)) return;
     if (item.afterCompaction === "returns" && this.returning.size > 0) {
       this.remove((old) => old.key === item.key && this.returning.has(old));
     }
@@ -186,14 +193,21 @@ export class Replay {
     if (response.model !== this.calibration.model) this.switchModel(response.model);
     if (this.since.isOpening) this.lastOpeningId = this.lastItemId;
     if (isRecordedWhole(this.pending)) this.settleFamily(inputTokens);
-    const pending = this.estimatePending();
-    const estimates =
-      this.since.conversion === null ? this.dropThinkingIfGone(pending, inputTokens) : pending;
+    const estimates = this.estimateRequest(response);
     const isAllText = estimates.every((estimate) => estimate.unscaled !== null || estimate.uncertainty === 0);
     const unscaled = sumOf(estimates, (estimate) => estimate.unscaled ?? 0);
     const error = inputTokens - this.holdings.total - estimatedTokens(estimates);
-    const anchoring = anchor(this.holdings, estimates, inputTokens, this.since);
-    if (testsEstimates(anchoring, this.since) && isAllText && unscaled > 0)
+    const withheld = sumOf(
+      this.hosted,
+      ({ item, tokens }) => tokens - (this.holdings.get(item)?.tokens ?? tokens),
+    );
+    const anchoring = anchor(this.holdings, estimates, inputTokens, this.since, withheld);
+    if (
+      testsEstimates(anchoring, this.since) &&
+      isAllText &&
+      unscaled > 0 &&
+      !isSizeEstimated(response.usage)
+    )
       this.calibration = learnScale(this.calibration, unscaled, error);
     this.hold(estimates);
     this.steps.push({ response, totals: { ...this.holdings.totals }, anchoring });
@@ -244,6 +258,18 @@ export class Replay {
     this.calibration = to;
   }
 
+  /** The items that are new in a request, once any thinking that it no longer holds has left. */
+  private estimateRequest({ usage, hosted = [] }: ReportedResponse): Estimate[] {
+    // A size that was told from a sum is that of the first pass, which came before any hosted tool ran.
+    if (usage.misreport !== "summed") this.pending.push(...hosted);
+    const estimates = this.estimatePending();
+    if (this.since.conversion !== null) return estimates;
+    // Output of unknown size would fit either reading.
+    return hosted.length > 0
+      ? this.dropThinkingIfUsual(estimates)
+      : this.dropThinkingIfGone(estimates, usage.inputTokens);
+  }
+
   private estimatePending(): Estimate[] {
     const { family, isKnown } = this.calibration;
     return estimatesOf(this.pending.splice(0), this.responses, {
@@ -261,7 +287,15 @@ export class Replay {
       const holding = { item, tokens: tokens | 0, evidence };
       this.holdings.set(holding);
       this.costs[item.id] = holding;
+      if (item.isHosted) this.hosted = [...this.hosted, holding];
     }
+  }
+
+  private dropThinkingIfUsual(estimates: Estimate[]): Estimate[] {
+    const { turnBefore, calibration } = this;
+    return turnBefore !== null && calibration.dropVotes > 0
+      ? this.dropThinking(estimates, turnBefore)
+      : estimates;
   }
 
   /** Tries the growth with and without the earlier thinking, and goes by the reading that fits. */

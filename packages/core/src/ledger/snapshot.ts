@@ -34,6 +34,8 @@ export interface Snapshot extends History {
   /** The largest prompt that the last request's model has accepted. */
   readonly peakTokens: number;
   readonly removedWithoutRecord: number;
+  /** What the last request or its response held, and the next request will not send. */
+  readonly leavingTokens: number;
   /** The context as request number `request` of the active branch sent it, options from 1. */
   readonly at: (request: number) => Snapshot | null;
 }
@@ -52,6 +54,7 @@ export function snapshotOf(history: History, replay: Replay, options: ReplayOpti
     isCompacted,
     peakTokens,
     removedWithoutRecord,
+    leavingTokens: replay.isCompacted || steps.length === 0 ? 0 : replay.leavingTokens,
     at: (request) => snapshotAt(request, history, options),
   };
 }

@@ -9,7 +9,16 @@ import type { Start } from "./replay.ts";
 function standInItem([tokens, category, afterCompaction]: StandIn): Item {
   const nowhere = { id: -1, record: -1, part: 0, characters: null, response: null, call: undefined };
   const sizes = { claude: tokens, claude47: tokens, gpt: tokens };
-  return { ...nowhere, ...sizes, category, afterCompaction, label: "Earlier", key: `earlier ${category}` };
+  const isHosted = category === "toolOutput";
+  return {
+    ...nowhere,
+    ...sizes,
+    category,
+    afterCompaction,
+    isHosted,
+    label: "Earlier",
+    key: `earlier ${category}`,
+  };
 }
 
 function holdingsOf(standIns: readonly StandIn[]): Holdings {

@@ -22,7 +22,7 @@ export interface Digest {
   peakTokens: number;
   /** The model of the last request, whose tokens the figures are in. */
   reportedModel: string | null;
-  /** The last request's prompt, even where a compaction has outdated it. */
+  /** The last request's prompt as the agent was told it, even where a compaction has outdated it. */
   lastInputTokens: number | null;
   /** Over every request that was paid for. Input includes what was read from the cache. */
   totals: { inputTokens: number; outputTokens: number; isOutputAtLeast: boolean } | null;
@@ -45,19 +45,20 @@ function timingOf({ startedAt, endedAt, usage }: Response): Digest["lastResponse
 }
 
 export function digestOf(snapshot: Snapshot): Digest {
-  const { facts, holdings, steps, isCompacted, peakTokens } = snapshot;
+  const { facts, holdings, steps, isCompacted, peakTokens, leavingTokens } = snapshot;
   const last = steps.at(-1)?.response;
   const usage = isCompacted ? undefined : last?.usage;
   const known = usage ? usage.inputTokens + (usage.isOutputExact ? usage.outputTokens : 0) : 0;
+  const isAdjusted = usage?.misreport !== undefined || leavingTokens > 0;
   return {
     facts,
     usedTokens: holdings.total,
     reportedInputTokens: usage?.inputTokens ?? null,
-    basis: isCompacted ? "compacted" : usage ? "reported" : "estimated",
+    basis: isCompacted ? "compacted" : !usage ? "estimated" : isAdjusted ? "adjusted" : "reported",
     forecastTokens: Math.max(0, holdings.total - known),
     peakTokens,
     reportedModel: last?.model ?? facts.model,
-    lastInputTokens: last?.usage.inputTokens ?? null,
+    lastInputTokens: last?.usage.statedTokens ?? last?.usage.inputTokens ?? null,
     totals: totalsOf(snapshot),
     lastResponse: last ? timingOf(last) : null,
     cacheUse: cacheUseOf(snapshot),

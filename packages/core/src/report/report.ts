@@ -23,6 +23,8 @@ export function buildReport(reading: Reading): ContextReport {
 
 function reportOf({ agent, id, snapshot, digest, limits, damagedLines, counting }: Reading): ContextReport {
   const { facts, holdings, requests, compactions, unknownRecords, removedWithoutRecord } = snapshot;
+  const { leavingTokens, isCompacted, steps } = snapshot;
+  const { misreport: kind, statedTokens = 0 } = (!isCompacted && steps.at(-1)?.response.usage) || {};
   const used = holdings.total;
   const size = limits.window.tokens;
   const model = digest.reportedModel;
@@ -46,6 +48,12 @@ function reportOf({ agent, id, snapshot, digest, limits, damagedLines, counting 
     ...counting,
     breakdown: breakdownOf(holdings.totals),
     groups: buildGroups(holdings),
-    diagnostics: { damagedLines, unknownRecords, removedWithoutRecord },
+    diagnostics: {
+      damagedLines,
+      unknownRecords,
+      removedWithoutRecord,
+      ...(kind && { misreport: { kind, statedTokens } }),
+      ...(leavingTokens > 0 && { leavingTokens }),
+    },
   };
 }

@@ -1,5 +1,5 @@
-import type { ReserveSource } from "@brimful/protocol";
-import { counted, formatTokens } from "./format.ts";
+import type { ContextReport, Misreport, ReserveSource } from "@brimful/protocol";
+import { counted, formatExactTokens, formatTokens } from "./format.ts";
 import { freeTokens } from "./fullness.ts";
 
 export const RESERVE_LABEL = "Compaction reserve";
@@ -13,6 +13,22 @@ export function describeRoom(used: number, window: number, reserve: number | nul
   const free = freeTokens(used, window, reserve);
   if (!reserve) return `${formatTokens(free)} free`;
   return free === 0 ? "Compaction is due" : `${formatTokens(free)} until compaction`;
+}
+
+const MISREPORTS: Record<Misreport, string> = {
+  summed: "which sums several passes of the model",
+  "cache-twice": "which counts the cached tokens twice",
+  "uncached-only": "which is far below the recorded content and seems to leave out what it had cached",
+};
+
+/** A sentence for each way in which the total is not the provider's figure. */
+export function describeAdjustments({ misreport, leavingTokens }: ContextReport["diagnostics"]): string[] {
+  return [
+    misreport &&
+      `The provider stated ${formatExactTokens(misreport.statedTokens)} for the last request, ${MISREPORTS[misreport.kind]}. The total is Brimful's correction.`,
+    leavingTokens &&
+      `The total leaves out ~${formatTokens(leavingTokens)} that the next request will not send, such as earlier thinking.`,
+  ].filter((sentence) => typeof sentence === "string");
 }
 
 export const describeDamage = (lines: number) =>

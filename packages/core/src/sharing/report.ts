@@ -46,5 +46,10 @@ export const REPORT: Rules<ContextReport> = {
     damagedLines: figure,
     unknownRecords: figure,
     removedWithoutRecord: figure,
+    misreport: fields<NonNullable<ContextReport["diagnostics"]["misreport"]>>({
+      kind: ownWords,
+      statedTokens: figure,
+    }),
+    leavingTokens: figure,
   }),
 };

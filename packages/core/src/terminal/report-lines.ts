@@ -5,7 +5,7 @@ import { CATEGORIES, type Category } from "../report/categories.ts";
 import { counted, formatExactTokens, formatRowTokens, formatShare, formatTokens } from "../report/format.ts";
 import { fullnessLevel } from "../report/fullness.ts";
 import { labelOf } from "../report/plain-text.ts";
-import { describeDamage, describeRoom, reserveLabel } from "../report/wording.ts";
+import { describeAdjustments, describeDamage, describeRoom, reserveLabel } from "../report/wording.ts";
 import { noteLines, SLASH_COMMAND, styled } from "./phrases.ts";
 import { paint, type Terminal } from "./style.ts";
 import { type Cell, tableLines, wrapText } from "./table.ts";
@@ -109,10 +109,13 @@ function rowCells(report: ContextReport, terminal: Terminal): Cell[][] {
 function notes({ reportedInputTokens, session, diagnostics }: ContextReport): string[] {
   const { damagedLines, removedWithoutRecord } = diagnostics;
   const unreported = session.compactions > 0 ? "Just compacted: the total" : "No request yet: the total";
-  return [
+  const basis =
     reportedInputTokens === null
       ? `${unreported} is an estimate until the next response.`
-      : `The provider reported ${formatExactTokens(reportedInputTokens)} for the last request. ~ is estimated.`,
+      : `The provider reported ${formatExactTokens(reportedInputTokens)} for the last request. ~ is estimated.`;
+  return [
+    ...(diagnostics.misreport ? [] : [basis]),
+    ...describeAdjustments(diagnostics),
     ...(removedWithoutRecord > 0
       ? [
           `${formatTokens(removedWithoutRecord)} tokens left the context without a record, so older rows are scaled down.`,

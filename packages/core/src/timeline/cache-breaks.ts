@@ -23,6 +23,7 @@ const START_UP = (Object.keys(CATEGORIES) as Category[]).filter(
 const ROUNDING = 50;
 
 function causeOf(before: Step, step: Step, isExpired: boolean): BreakCause | null {
+  if (step.response.usage.missCause) return step.response.usage.missCause;
   if (step.response.model !== before.response.model) return "model";
   if (isExpired) return "pause";
   const growth = (category: Category) => step.totals[category] - before.totals[category];
@@ -80,6 +81,9 @@ const CAUSES: Record<Exclude<BreakCause, "pause">, string> = {
   model: "the model changed",
   "start-up": "the tools or instructions changed",
   history: "earlier output or thinking was removed",
+  "system-prompt": "the system prompt changed",
+  tools: "the tools changed",
+  messages: "earlier messages changed",
 };
 
 export function describeCause({ cause, pauseMs }: Pick<CacheBreak, "cause" | "pauseMs">): string {

@@ -49,13 +49,22 @@ async function load(): Promise<ListPrices> {
     return null;
   }
 
-  return ({ model, usage, startedAt, endedAt }) => {
-    if (model === null || usage === null) return null;
-    const period = Math.floor((startedAt ?? endedAt ?? Date.now()) / PERIOD_MS);
+  function priceOfPass(model: string, usage: Usage, period: number): number | null {
     const key = `${period} ${model}`;
     if (!known.has(key)) known.set(key, pricesAt(model, period * PERIOD_MS));
     const prices = known.get(key);
     return prices ? priceOf(usage, prices) : null;
+  }
+
+  return ({ model, usage, startedAt, endedAt }) => {
+    if (model === null || usage === null) return null;
+    const period = Math.floor((startedAt ?? endedAt ?? Date.now()) / PERIOD_MS);
+    let sum = priceOfPass(model, usage, period);
+    for (const pass of usage.otherPasses ?? []) {
+      const price = priceOfPass(pass.model ?? model, pass.usage, period);
+      sum = sum === null || price === null ? null : sum + price;
+    }
+    return sum;
   };
 }
 

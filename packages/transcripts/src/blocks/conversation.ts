@@ -118,3 +118,11 @@ export function outputBlock(
   const outcome = outcomeOf(joined.text);
   return { category: "toolOutput", label, key: callId, callId, outcome, frame: "toolOutput", ...joined };
 }
+
+/** About what one web search returns. */
+const USUAL_HOSTED_TOKENS = 2000;
+
+/** The output of a tool that the provider runs itself, which is encrypted or not recorded at all. */
+export function hostedOutputBlock(id: unknown): Block {
+  return { ...outputBlock(id, ""), text: null, guess: USUAL_HOSTED_TOKENS, isHosted: true };
+}

@@ -30,11 +30,13 @@ export function describeUsage(usage: ContextUsage, sources: UsageSources): Usage
   const reported = hasForecast
     ? `The ${reporter}'s count, plus ~${formatTokens(forecast)} added since`
     : `Total from the ${reporter} · ~ is estimated`;
+  const isAdjusted = sources.basis === "adjusted" && !sources.isOutdated;
+  const estimated = isAdjusted ? "Adjusted from the provider's count" : "An estimate until the next response";
   return {
     short: figures(formatRoundTokens, !isReported),
     exact: `${figures(formatExactTokens, !isReported || hasForecast)} tokens`,
     fullness: usage.percentage === null ? `${formatTokens(usage.used)} used` : `${usage.percentage}% full`,
     room: usage.size === 0 ? "Window unknown" : describeRoom(usage.used, usage.size, usage.reserveTokens),
-    basis: isReported ? reported : "An estimate until the next response",
+    basis: isReported ? reported : estimated,
   };
 }

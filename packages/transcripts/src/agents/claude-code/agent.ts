@@ -3,7 +3,7 @@ import { blocksOf } from "./blocks.ts";
 import { dialect, TOOLS } from "./dialect.ts";
 import { limitHints } from "./limits.ts";
 import { proposalOf } from "./proposal.ts";
-import { createReader, folderOf } from "./reader.ts";
+import { createReader, folderOf, INHERITANCE } from "./reader.ts";
 import { remedies } from "./remedies.ts";
 import { store } from "./store.ts";
 
@@ -16,7 +16,9 @@ export const claudeCode: Agent = {
   store,
   recognises: (record) =>
     typeof record.type === "string" &&
-    (typeof record.sessionId === "string" || (typeof record.uuid === "string" && "parentUuid" in record)),
+    (typeof record.sessionId === "string" ||
+      record.type === INHERITANCE ||
+      (typeof record.uuid === "string" && "parentUuid" in record)),
   createReader,
   blocksOf,
   proposalOf,

@@ -3,6 +3,7 @@ import { partsOf, textOf } from "../../blocks/content.ts";
 import {
   answerBlock,
   claudeCallBlock,
+  hostedOutputBlock,
   injectedBlock,
   nonTextBlock,
   otherBlock,
@@ -68,8 +69,7 @@ function assistantBlock(part: JsonObject): Block {
   if (type === "text") return answerBlock(textOf(part) ?? "");
   if (type.endsWith("thinking")) return thinkingBlock(stringOf(part.thinking), part.signature ?? part.data);
   if (type.endsWith("tool_use")) return claudeCallBlock(TOOLS, part.name, part.id, objectOf(part.input));
-  // A server tool's result is encrypted.
-  if (type.endsWith("tool_result")) return { ...outputBlock(part.tool_use_id, ""), text: null, guess: 2000 };
+  if (type.endsWith("tool_result")) return hostedOutputBlock(part.tool_use_id);
   return otherBlock(part);
 }
 

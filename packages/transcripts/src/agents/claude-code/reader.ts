@@ -1,11 +1,11 @@
-import { type Block, labelOf, type ReaderMemory, type Selection, type Usage } from "@brimful/core";
+import { type Block, labelOf, type ReaderMemory, type Selection } from "@brimful/core";
 import { type Emit, emitFacts, emitItems, type Reader } from "../../agent.ts";
 import { countOf, type JsonObject, objectOf, stringOf, stringsOf, timeOf } from "../../json.ts";
 import { blocksOf } from "./blocks.ts";
 import { statedLimits } from "./limits.ts";
+import { OpenResponse, responseIdOf } from "./open-response.ts";
 import { Shapes } from "./shapes.ts";
 import { LineTree } from "./tree.ts";
-import { usageOf } from "./usage.ts";
 
 /** Records that say nothing about the context. */
 const IGNORED = new Set([
@@ -32,6 +32,9 @@ const IGNORED = new Set([
   "worktree-state",
 ]);
 
+/** The record that opens the file of a subagent which starts with its parent's context. */
+export const INHERITANCE = "fork-context-ref";
+
 export function folderOf(record: JsonObject): { cwd: string; isCopied: boolean } | null {
   const cwd = stringOf(record.cwd);
   return cwd ? { cwd, isCopied: record.forkedFrom !== undefined } : null;
@@ -42,7 +45,7 @@ class ClaudeReader {
   #shapes: Shapes;
   /** Whether the thread being read is a subagent's; null before the first line of the tree. */
   #isSidechain: boolean | null = null;
-  #response: { id: unknown; usage: Usage | null } | null = null;
+  #response: OpenResponse | null = null;
   #model: string | null = null;
   #statedWindow: number | null = null;
   #lastTime: unknown;
@@ -50,6 +53,10 @@ class ClaudeReader {
   #hasCustomTitle = false;
   #sessionId: unknown;
   #isInCopies = false;
+  /** In a subagent that inherits its parent's context: the line that its own first one follows. */
+  #inheritedLeaf: string | null = null;
+  /** Such a subagent is named after its own task, and not after its parent's first prompt. */
+  #needsTitle = false;
   /** What the latest compaction kept, until its summary is read. */
   #keptRecords: number[] = [];
   /** Unsent lines that descend from one that was not read. That matters once a sent line follows them. */
@@ -68,8 +75,9 @@ class ClaudeReader {
     const uuid = stringOf(record.uuid);
     this.#readForkFolder(record);
     if (uuid === null) this.#readBookkeeping(record, index);
-    else if (this.#isOwnThread(record) && this.#tree.recordOf(uuid) === undefined)
-      this.#readLine(record, uuid, index);
+    else if (!this.#isOwnThread(record)) return;
+    else if (this.#tree.recordOf(uuid) === undefined) this.#readLine(record, uuid, index);
+    else this.#tree.repeat(uuid);
   }
 
   /** A fork belongs where its own first line was written. Later lines follow the shell's `cd`. */
@@ -99,9 +107,24 @@ class ClaudeReader {
     return true;
   }
 
+  /** The store has put the parent's lines before this record, if it could find them. */
+  #readInheritance({ agentId, parentSessionId, parentLastUuid }: JsonObject): void {
+    if (this.#tree.recordOf(parentLastUuid) === undefined) {
+      this.#rewind(-1);
+      this.#isSidechain = null;
+      this.emit({ type: "gap" });
+      return;
+    }
+    this.#isSidechain = this.#needsTitle = true;
+    this.#inheritedLeaf = stringOf(parentLastUuid);
+    const facts = { id: stringOf(agentId), parentId: stringOf(parentSessionId), isSubagent: true };
+    this.emit({ type: "facts", facts });
+  }
+
   #readBookkeeping(record: JsonObject, index: number): void {
     if (record.type === "api-request-shape") this.#shapes.define(record.shapeHash, blocksOf(record), index);
     else if (record.type === "api-request") this.#shapes.request(record.id, record.shapeHash);
+    else if (record.type === INHERITANCE) this.#readInheritance(record);
     else if (record.type === "custom-title" || record.type === "ai-title") this.#readTitle(record);
     else if (!IGNORED.has(record.type as string)) this.emit({ type: "unknownRecord" });
   }
@@ -120,7 +143,8 @@ class ClaudeReader {
     const isBoundary = record.subtype === "compact_boundary" || record.subtype === "microcompact_boundary";
     // A compaction whose logical parent is missing still follows on from what came before it.
     const parent =
-      stringOf(record.parentUuid) ?? (isBoundary ? (stringOf(record.logicalParentUuid) ?? "") : null);
+      stringOf(record.parentUuid) ??
+      (isBoundary ? (stringOf(record.logicalParentUuid) ?? "") : this.#inheritedLeaf);
     const isDangling = !!parent && (this.#tree.recordOf(parent) === undefined || this.#dangling.has(parent));
     const isAssistant = record.type === "assistant";
     if (blocks.length === 0 && !isBoundary && !isAssistant) {
@@ -132,8 +156,7 @@ class ClaudeReader {
     }
 
     if (isDangling) this.emit({ type: "missingHistory" });
-    const id = message.id ?? record.requestId ?? uuid;
-    const isResponse = isAssistant && !isSynthetic && id !== this.#response?.id;
+    const isResponse = isAssistant && !isSynthetic && !this.#response?.owns(record);
     const isPrompt =
       record.type === "user" && !record.isMeta && !blocks.some((block) => block.callId !== undefined);
     const rewindTo = this.#tree.enter(uuid, parent, index, isResponse || isPrompt || isBoundary);
@@ -141,9 +164,10 @@ class ClaudeReader {
     if (isBoundary) this.#readBoundary(record);
     if (record.isCompactSummary) this.#tree.adopt(this.#keptRecords.splice(0));
     if (isPrompt) this.emit({ type: "turn" });
-    if (isResponse) this.#startResponse(record, id);
+    if (isResponse) this.#startResponse(record);
     emitItems(this.emit, blocks, index);
-    if (isAssistant && !isSynthetic) this.#readUsage(record);
+    if (isAssistant && !isSynthetic) this.#readUsage(record, blocks);
+    else this.#response?.follow();
     this.#readFacts(record, blocks);
     this.#lastTime = record.timestamp;
   }
@@ -153,7 +177,7 @@ class ClaudeReader {
     this.#shapes.rewind();
   }
 
-  #startResponse(record: JsonObject, id: unknown): void {
+  #startResponse(record: JsonObject): void {
     const model = stringOf(objectOf(record.message).model);
     if (model !== this.#model) {
       this.#model = model;
@@ -161,20 +185,20 @@ class ClaudeReader {
     }
     if (record.effort) emitFacts(this.emit, { thinkingLevel: stringOf(record.effort) });
     this.#shapes.respond(record.requestRef);
-    this.#response = { id, usage: null };
+    const isIdReused = responseIdOf(record) === this.#response?.id;
+    this.#response = new OpenResponse(record);
     this.emit({
       type: "response",
-      id: stringOf(objectOf(record.message).id),
+      id: isIdReused ? null : stringOf(objectOf(record.message).id),
       model: this.#model,
       startedAt: timeOf(this.#lastTime),
       memory: { hasCustomTitle: this.#hasCustomTitle, ...this.#shapes.memory },
     });
   }
 
-  #readUsage(record: JsonObject): void {
-    const usage = usageOf(objectOf(record.message), this.#response?.usage ?? null);
-    if (!usage || !this.#response) return;
-    this.#response.usage = usage;
+  #readUsage(record: JsonObject, blocks: readonly Block[]): void {
+    const usage = this.#response?.read(record, blocks);
+    if (!usage) return;
     this.emit({ type: "usage", usage, endedAt: timeOf(record.timestamp) });
     if (usage.inputTokens > (this.#statedWindow ?? Number.POSITIVE_INFINITY)) {
       this.#statedWindow = null;
@@ -219,7 +243,11 @@ class ClaudeReader {
       const stop = objectOf(record.message).stop_reason;
       this.#setWorking(stop ? stop === "tool_use" : blocks.at(-1)?.category !== "answers");
     }
-    for (const { category, kind, key, text } of blocks) {
+    for (const { category, kind, key, label, text } of blocks) {
+      if (this.#needsTitle && category === "userInput") {
+        emitFacts(this.emit, { title: label });
+        this.#needsTitle = false;
+      }
       if (key?.startsWith("loaded:")) this.#shapes.load(key);
       if (category === "userInput" || kind === "interruption") this.#setWorking(category === "userInput");
       const limits = category === "injected" && text !== null ? statedLimits(text) : null;

@@ -10,5 +10,6 @@ export const remedies: Remedies = {
   "large-output": `${compactWithNote("it")} Next time, ask for a range or a filter, or have a subagent do the reading.`,
   "large-rules":
     "Move what few tasks need into a skill, or into a file in .claude/rules/ with `paths` in its frontmatter.",
-  "cache-break": `${KEEP_CONTEXT_SMALL} Setting promptCacheTtl to "1h" keeps the cache for an hour, at a higher price to write.`,
+  "cache-break": KEEP_CONTEXT_SMALL,
+  longCache: 'Setting promptCacheTtl to "1h" keeps the cache for an hour, at a higher price to write.',
 };

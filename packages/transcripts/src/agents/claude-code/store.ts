@@ -1,8 +1,11 @@
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { type Environment, homeOf } from "../../environment.ts";
+import { type JsonObject, stringOf } from "../../json.ts";
 import { listFolder } from "../../stores/files/walk.ts";
+import type { HistoryBase } from "../../stores/jsonl/layout.ts";
 import { jsonlStore } from "../../stores/jsonl/store.ts";
 import { configFolder } from "./limits.ts";
+import { INHERITANCE } from "./reader.ts";
 
 /** <project>/<session>/subagents/agent-*.jsonl, and a workflow's agents two folders further down. */
 const DEPTH = 5;
@@ -33,6 +36,24 @@ function taskFolders(folder: string, depth: number): string[] {
     : listFolder(folder, NO_FILES).folders.flatMap((inner) => taskFolders(inner, depth - 1));
 }
 
+/** A subagent's parent lies beside the folder that is named after it. */
+function baseOf(first: JsonObject, file: string): HistoryBase | null {
+  const [fileId, lastUuid] = [stringOf(first.parentSessionId), stringOf(first.parentLastUuid)];
+  if (first.type !== INHERITANCE || fileId === null || lastUuid === null) return null;
+  let folder = dirname(file);
+  while (basename(folder) !== fileId && dirname(folder) !== folder) folder = dirname(folder);
+  let hasEnded = false;
+  return {
+    fileId,
+    roots: basename(folder) === fileId ? [{ folder: dirname(folder), depth: 0 }] : [],
+    includes(record) {
+      const isIncluded = !hasEnded;
+      hasEnded ||= record.uuid === lastUuid;
+      return isIncluded;
+    },
+  };
+}
+
 export const store = jsonlStore({
   roots({ env }) {
     const tasks = desktopAppFolders(env).flatMap((app) =>
@@ -44,4 +65,5 @@ export const store = jsonlStore({
     }));
   },
   idInName: (name) => name,
+  baseOf,
 });

@@ -11,10 +11,17 @@ export class LineTree {
   readonly #stretches: number[] = [];
   /** By stretch, for all but the current one, which is the last. */
   readonly #lastRecords = [-1];
+  /** The lines that have been written again since the last one that is sent. */
+  readonly #repeated = new Set<string>();
   #current = ROOT;
 
   recordOf(uuid: unknown): number | undefined {
     return this.#records.get(uuid as string);
+  }
+
+  /** Notes a line that is written again, as before a second compaction. Going on from it undoes nothing. */
+  repeat(uuid: string): void {
+    this.#repeated.add(uuid);
   }
 
   /** Places a line that is not sent to the model, and so abandons nothing. */
@@ -25,6 +32,7 @@ export class LineTree {
   /** Places a line that is sent. Returns the record to rewind to, where it leaves the active branch. */
   enter(uuid: string, parent: string | null, record: number, startsStretch: boolean): number | null {
     const stretch = this.#stretchOf(parent);
+    this.#repeated.clear();
     const rewindTo = stretch === this.#current ? null : (this.#lastRecords[stretch] ?? null);
     if (startsStretch || rewindTo !== null || stretch === ROOT) {
       if (this.#current !== ROOT) this.#lastRecords.push(record - 1);
@@ -46,6 +54,8 @@ export class LineTree {
 
   /** A parent that was never written is taken to be the line before. */
   #stretchOf(parent: string | null): number {
-    return parent === null ? ROOT : (this.#stretches[this.#records.get(parent) ?? -1] ?? this.#current);
+    if (parent === null) return ROOT;
+    if (this.#repeated.has(parent)) return this.#current;
+    return this.#stretches[this.#records.get(parent) ?? -1] ?? this.#current;
   }
 }

@@ -3,6 +3,7 @@ import { joinContent, partsOf, textOf } from "../../blocks/content.ts";
 import {
   answerBlock,
   callBlock,
+  hostedOutputBlock,
   injectedBlock,
   nonTextBlock,
   otherBlock,
@@ -77,8 +78,12 @@ function itemBlocks(item: JsonObject): Block[] {
     case "custom_tool_call":
     case "local_shell_call":
     case "tool_search_call":
-    case "web_search_call":
       return [toolCallBlock(item)];
+    case "web_search_call": {
+      // Its output follows at once, so any id ties the two together.
+      const id = stringOf(item.id) ?? "web_search";
+      return [toolCallBlock({ ...item, call_id: id }), hostedOutputBlock(id)];
+    }
     case "function_call_output":
     case "custom_tool_call_output":
       return [

@@ -9,5 +9,6 @@ export const remedies: Remedies = {
   "stale-read": `${compactWithNote("the old text")} Use /new between unrelated tasks.`,
   "large-output": "Go back to before it with /tree, or run /compact. Next time, ask for a range or a filter.",
   "large-rules": "Move what few tasks need into a skill, and run /reload.",
-  "cache-break": `${KEEP_CONTEXT_SMALL} PI_CACHE_RETENTION=long asks for a cache that lasts longer.`,
+  "cache-break": KEEP_CONTEXT_SMALL,
+  longCache: "PI_CACHE_RETENTION=long asks for a cache that lasts longer.",
 };

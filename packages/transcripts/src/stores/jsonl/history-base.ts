@@ -11,12 +11,13 @@ const walks = new Map<string, { startedAt: number; byId: Map<string, string> }>(
 /** File times can be this much coarser than the clock. */
 const CLOCK_SLACK_MS = 50;
 
-/** An id may hold dashes itself, so each ending of a name that follows a dash or an underscore is noted. */
+/** An id may hold dashes itself, so each name and each ending of it that follows a dash or an underscore is noted. */
 function walk(roots: readonly Root[]) {
   const startedAt = Date.now();
   const byId = new Map<string, string>();
   for (const file of filesUnder(roots, EXTENSION)) {
     const name = nameOf(file);
+    byId.set(name, file);
     for (const { index } of name.matchAll(/[-_]/g)) byId.set(name.slice(index + 1), file);
   }
   return { startedAt, byId };

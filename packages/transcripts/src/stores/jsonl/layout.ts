@@ -9,6 +9,7 @@ export interface HistoryBase {
   fileId: string;
   /** Where to look for that file. With none, it is looked for beside the one that points to it. */
   roots: Root[];
+  /** Is asked of each record in turn, until the answer is no. */
   includes(record: JsonObject): boolean;
 }
 
