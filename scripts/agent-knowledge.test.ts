@@ -3,9 +3,6 @@ import { AGENTS } from "@brimful/transcripts";
 import { expect, test } from "vitest";
 import { misplacedKnowledge } from "./test/agent-knowledge.ts";
 
-/** They list the agents' ACP adapters. */
-const EXCEPTIONS = ["packages/agent/src/driven/agents.ts", "packages/agent/src/relay/known-agents.ts"];
-
 function sourceFiles(): string[] {
   const folders = ["apps", "packages"].flatMap((top) => readdirSync(top).map((name) => `${top}/${name}/src`));
   return folders
@@ -18,7 +15,7 @@ function sourceFiles(): string[] {
 }
 
 test("what is known about an agent lies in its own folder", () => {
-  const files = sourceFiles().filter((path) => !EXCEPTIONS.includes(path));
+  const files = sourceFiles();
   const found = files.flatMap((path) =>
     misplacedKnowledge(path, readFileSync(path, "utf8"), AGENTS).map((problem) => `${path}:${problem}`),
   );

@@ -1,9 +1,9 @@
 import type { AgentProfile, Block, LedgerEvent, LimitHints, ReaderMemory, SessionFacts } from "@brimful/core";
+import type { Adapter } from "./adapter.ts";
 import type { ReadSettings } from "./agent-settings.ts";
 import type { ToolKinds } from "./blocks/tool-kinds.ts";
 import type { Environment } from "./environment.ts";
 import type { JsonObject } from "./json.ts";
-import type { ProposalReader } from "./proposal.ts";
 import type { Store } from "./stores/store.ts";
 
 export type Emit = (event: LedgerEvent) => void;
@@ -21,8 +21,8 @@ export interface Agent extends AgentProfile {
   createReader(emit: Emit, memory?: ReaderMemory): Reader;
   /** The blocks in a record, whatever came before it, so that a body can be read from its line alone. */
   blocksOf(record: JsonObject): Block[];
-  /** For an agent whose ACP adapter states less than a tool call would do. */
-  proposalOf?: ProposalReader;
+  /** Left out for an agent that cannot be driven or relayed. */
+  adapter?: Adapter;
   /** For an agent whose fork opens with copies of its source's lines, which name the source's folder. */
   folderOf?(record: JsonObject): { cwd: string; isCopied: boolean } | null;
   /** For an agent that keeps its sessions' names outside their transcripts. */

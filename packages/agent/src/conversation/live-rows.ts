@@ -3,8 +3,7 @@ import { labelOf, sumOf } from "@brimful/core";
 import type { Body, FileDiff } from "@brimful/protocol";
 import { type ProposalReader, statedProposal } from "@brimful/transcripts";
 import { contentOf } from "../relay/acp-content.ts";
-import { knownAgent } from "../relay/known-agents.ts";
-import { isFromSubagent } from "../relay/messages.ts";
+import { isFromSubagent } from "../relay/known-agents.ts";
 import { LABEL_SOURCE } from "../relay/relayed-items.ts";
 import { extended, newToolCall, type ToolCall, updateToolCall } from "./tool-calls.ts";
 
@@ -50,11 +49,6 @@ export class LiveRows {
 
   /** `onChange` is told whether all that happened is that the streaming message grew. */
   constructor(private readonly onChange: (hasOnlyGrown: boolean) => void) {}
-
-  /** Takes the name that the agent gave in `initialize`, which a preset and a wrapper of it share. */
-  setAdapter(name: string | null): void {
-    this.proposalOf = knownAgent(name)?.proposalOf ?? statedProposal;
-  }
 
   /** What follows belongs after all that the ledger has now. */
   mark(turn: TurnStart): void {

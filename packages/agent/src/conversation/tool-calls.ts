@@ -20,7 +20,7 @@ export interface ToolCall extends LiveBody {
 
 const STATUSES = { pending: "running", in_progress: "running", completed: "done", failed: "failed" } as const;
 
-/** Codex and Pi send a command's output here and nowhere else. */
+/** Adapters share this extension of ACP, and some send a command's output nowhere else. */
 const terminalSchema = z.union([
   z.object({ terminal_output_delta: z.object({ data: z.string() }) }),
   z.object({ terminal_output: z.object({ data: z.string() }) }),

@@ -3,6 +3,7 @@ import type { Activity, AgentProblem } from "@brimful/protocol";
 import type { StoredSession } from "@brimful/transcripts";
 import type { Conversation } from "../conversation/conversation.ts";
 import type { RelayedSession } from "../relay/index.ts";
+import { proposalReaderOf } from "../relay/known-agents.ts";
 import { AgentLink, type Origin } from "./agent-link.ts";
 import type { ConfiguredAgent } from "./agents.ts";
 import { Announced } from "./announced.ts";
@@ -145,7 +146,7 @@ export class Driver {
     const link = this.#connect(agent);
     try {
       await link.initialize();
-      conversation.live.setAdapter(link.initialized?.agentInfo?.name ?? null);
+      conversation.live.proposalOf = await proposalReaderOf(link.initialized?.agentInfo?.name ?? null);
       this.#isReplaying = origin.kind !== "new";
       const isReplayed = link.replays(origin);
       this.choices.readOpening(await link.open(origin));

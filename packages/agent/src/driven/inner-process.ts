@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { objectOf } from "@brimful/transcripts";
+import { type InnerProcess, objectOf } from "@brimful/transcripts";
 import type { AgentLink } from "./agent-link.ts";
-import type { InnerProcess } from "./agents.ts";
 import { describeError } from "./problems.ts";
 
 const PROBE_MS = 2000;

@@ -1,4 +1,4 @@
-import type { ModeOrder } from "./agents.ts";
+import type { ModeOrder } from "@brimful/transcripts";
 
 /** The mode, the model and the agent's other settings, as the menus showed them. */
 export interface Chosen {

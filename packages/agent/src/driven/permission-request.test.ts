@@ -5,6 +5,7 @@ import { join } from "node:path";
 import type { Diff, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import { beforeEach, describe, expect, it } from "vitest";
 import { LiveRows } from "../conversation/live-rows.ts";
+import { proposalReaderOf } from "../relay/known-agents.ts";
 import { describeRequest } from "./permission-request.ts";
 
 let folder = "";
@@ -17,10 +18,15 @@ const write = (name: string, content: string | Buffer) => writeFileSync(join(fol
 const diff = (path: string, oldText: string | null, newText: string, kind?: string) =>
   ({ type: "diff", path, oldText, newText, _meta: { kind } }) satisfies Diff & { type: "diff" };
 
+const READERS = new Map([
+  ["claude-agent-acp", await proposalReaderOf("claude-agent-acp")],
+  ["codex-acp", await proposalReaderOf("codex-acp")],
+]);
+
 /** The call is streamed, and the request gives only its id. */
 function shownFor(adapter: string, call: Partial<ToolCallUpdate>, name = "Yes") {
   const live = new LiveRows(() => {});
-  live.setAdapter(adapter);
+  live.proposalOf = READERS.get(adapter) ?? live.proposalOf;
   live.read({ sessionUpdate: "tool_call", toolCallId: "1", title: "Call" });
   live.read({ sessionUpdate: "tool_call_update", toolCallId: "1", ...call });
   const options = [{ optionId: "1", name, kind: "allow_always" as const }];

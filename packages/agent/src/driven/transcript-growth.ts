@@ -1,6 +1,5 @@
 import { statSync } from "node:fs";
-import { AGENTS, type JsonObject, recordsFrom, TranscriptError } from "@brimful/transcripts";
-import type { Preset } from "./agents.ts";
+import { AGENTS, type JsonObject, type Preset, recordsFrom, TranscriptError } from "@brimful/transcripts";
 
 /** A transcript, and the size that it once had. */
 export interface Bookmark {

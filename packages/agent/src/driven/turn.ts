@@ -45,7 +45,7 @@ export class Turn {
 
   /** Returns whether the update is the text of a failure, which must not pass for an answer. */
   readFailure(update: SessionUpdate): boolean {
-    if (this.agent.preset?.announcesFailure?.(update)) this.#saidFailure ??= "";
+    if (this.agent.preset?.announcesFailure?.(update._meta ?? {})) this.#saidFailure ??= "";
     if (this.#saidFailure === null || update.sessionUpdate !== "agent_message_chunk") return false;
     this.#saidFailure += contentOf(update.content).text;
     return true;

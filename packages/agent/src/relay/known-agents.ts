@@ -1,14 +1,16 @@
-import type { AgentName } from "@brimful/protocol";
-import { AGENTS, type Agent } from "@brimful/transcripts";
+import { AGENTS, type Agent, objectOf, type ProposalReader, statedProposal } from "@brimful/transcripts";
 
-/** Each matches the name that an agent's adapter gives in `initialize`. */
-const ADAPTERS: Partial<Record<AgentName, RegExp>> = {
-  "claude-code": /\bclaude\b/i,
-  codex: /\bcodex\b/i,
-  pi: /\bpi\b/i,
-};
-
-/** An agent whose transcript is named after its ACP session id. */
+/** By the name that its adapter gives in `initialize`. */
 export function knownAgent(name: string | null): Agent | undefined {
-  return AGENTS.find(({ id }) => ADAPTERS[id]?.test(name ?? ""));
+  return AGENTS.find(({ adapter }) => adapter?.name.test(name ?? ""));
+}
+
+/** How to read the tool calls of the adapter with this name. */
+export async function proposalReaderOf(name: string | null): Promise<ProposalReader> {
+  return knownAgent(name)?.adapter?.loadProposalReader?.() ?? statedProposal;
+}
+
+/** Every adapter is asked, as one that is not known by name may still wrap one that is. */
+export function isFromSubagent({ _meta }: { _meta?: unknown }): boolean {
+  return _meta !== undefined && AGENTS.some(({ adapter }) => adapter?.isFromSubagent?.(objectOf(_meta)));
 }

@@ -54,10 +54,3 @@ const initializedSchema = z.object({ result: z.object({ agentInfo: z.object({ na
 export function agentNameOf(response: unknown): string | null {
   return initializedSchema.safeParse(response).data?.result.agentInfo.name ?? null;
 }
-
-const subagentSchema = z.object({ claudeCode: z.object({ parentToolUseId: z.string() }) });
-
-/** Claude's adapter reports a subagent's work under its parent's session id. */
-export function isFromSubagent(update: Fields): boolean {
-  return update._meta !== undefined && subagentSchema.safeParse(update._meta).success;
-}

@@ -3,14 +3,8 @@ import type { Environment } from "@brimful/transcripts";
 import type { Notify } from "../sessions/open-session.ts";
 import { type Opening, openingOf } from "./acp-content.ts";
 import { withContextCommand } from "./context-command.ts";
-import {
-  agentNameOf,
-  type Fields,
-  isFromSubagent,
-  lineOf,
-  type Message,
-  type RequestId,
-} from "./messages.ts";
+import { isFromSubagent } from "./known-agents.ts";
+import { agentNameOf, type Fields, lineOf, type Message, type RequestId } from "./messages.ts";
 import { SessionMeter } from "./session-meter.ts";
 
 /** An agent that has listed no commands by then is taken to have none. */

@@ -1,8 +1,8 @@
 import type { Agent } from "../../agent.ts";
+import { adapter } from "./adapter.ts";
 import { blocksOf } from "./blocks.ts";
 import { dialect, TOOLS } from "./dialect.ts";
 import { limitHints } from "./limits.ts";
-import { proposalOf } from "./proposal.ts";
 import { createReader, folderOf, INHERITANCE } from "./reader.ts";
 import { remedies } from "./remedies.ts";
 import { store } from "./store.ts";
@@ -13,6 +13,7 @@ export const claudeCode: Agent = {
   remedies,
   tools: TOOLS,
   dialect,
+  adapter,
   store,
   recognises: (record) =>
     typeof record.type === "string" &&
@@ -21,7 +22,6 @@ export const claudeCode: Agent = {
       (typeof record.uuid === "string" && "parentUuid" in record)),
   createReader,
   blocksOf,
-  proposalOf,
   folderOf,
   limitHints,
 };

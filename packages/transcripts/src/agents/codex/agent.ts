@@ -2,9 +2,9 @@ import { join } from "node:path";
 import { parse } from "smol-toml";
 import type { Agent } from "../../agent.ts";
 import { countOf, isObject } from "../../json.ts";
+import { adapter } from "./adapter.ts";
 import { blocksOf } from "./blocks.ts";
 import { dialect, TOOLS } from "./dialect.ts";
-import { proposalOf } from "./proposal.ts";
 import { createReader } from "./reader.ts";
 import { remedies } from "./remedies.ts";
 import { codexHome, nameOf, store } from "./store.ts";
@@ -22,11 +22,11 @@ export const codex: Agent = {
   remedies,
   tools: TOOLS,
   dialect,
+  adapter,
   store,
   recognises: (record) => RECORD_TYPES.has(record.type as string) && isObject(record.payload),
   createReader,
   blocksOf,
-  proposalOf,
   nameOf,
   limitHints(_facts, env, readSettings) {
     const limit = countOf(

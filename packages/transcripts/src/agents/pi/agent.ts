@@ -1,4 +1,5 @@
 import type { Agent } from "../../agent.ts";
+import { adapter } from "./adapter.ts";
 import { blocksOf } from "./blocks.ts";
 import { dialect, TOOLS } from "./dialect.ts";
 import { limitHints } from "./limits.ts";
@@ -12,6 +13,7 @@ export const pi: Agent = {
   remedies,
   tools: TOOLS,
   dialect,
+  adapter,
   asksForLongCache: (env) => env.PI_CACHE_RETENTION === "long",
   store,
   recognises: (record) =>
