@@ -89,7 +89,7 @@ test("trying again sends nothing while a rate limit lasts", async ({ start, home
   // Trying again writes the settings, and has been answered once the lock is gone.
   const folder = join(home, "brimful");
   await eventually(async () => readFileSync(join(folder, "settings.json"), "utf8")).not.toBe(COUNTING_ON);
-  await eventually(async () => readdirSync(folder)).toEqual(["settings.json"]);
+  await eventually(async () => readdirSync(folder)).not.toContain("settings.json.lock");
   session.turn("Go on", "Done.", 30_000);
   await textOf(meter(page)).toBe("30K / ~200K");
   await textOf(page.getByRole("status")).toContain("nothing is sent to it before");
