@@ -1,11 +1,10 @@
 import type { ContentChunk, SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk";
-import { labelOf, sumOf } from "@brimful/core";
-import type { Body, FileDiff } from "@brimful/protocol";
+import { sumOf } from "@brimful/core";
+import type { FileDiff } from "@brimful/protocol";
 import { type ProposalReader, statedProposal } from "@brimful/transcripts";
-import { contentOf } from "../relay/acp-content.ts";
+import { type AssembledMessage, type Chunk, chunkOf, continues, withChunk } from "../relay/assembly.ts";
 import { isFromSubagent } from "../relay/known-agents.ts";
-import { LABEL_SOURCE } from "../relay/relayed-items.ts";
-import { extended, newToolCall, type ToolCall, updateToolCall } from "./tool-calls.ts";
+import { newToolCall, type ToolCall, updateToolCall } from "./tool-calls.ts";
 
 /** Older rows are let go. The ledger has them, all but their diffs and the notes. */
 export const ROW_LIMIT = 1000;
@@ -17,14 +16,8 @@ export interface TurnStart {
   isTranscript: boolean;
 }
 
-interface Message {
-  kind: "user" | "answer" | "thinking";
-  body: Body;
-  label: string;
-  messageId: string | null;
-}
-
-type Content = Message | ({ kind: "tool" } & ToolCall) | { kind: "note"; note: string; isError: boolean };
+type Content =
+  AssembledMessage | ({ kind: "tool" } & ToolCall) | { kind: "note"; note: string; isError: boolean };
 
 /** Something that the agent has streamed, or that was sent to it. */
 export type LiveRow = Content & { id: number; revision: number; turn: TurnStart };
@@ -41,7 +34,7 @@ function sizeOf(row: LiveRow): number {
 export class LiveRows {
   rows: LiveRow[] = [];
   /** The message that further chunks belong to. */
-  streaming: (LiveRow & Message) | null = null;
+  streaming: (LiveRow & AssembledMessage) | null = null;
   /** How to read the running agent's tool calls. */
   proposalOf: ProposalReader = statedProposal;
   #turn: TurnStart = { items: 0, isTranscript: false };
@@ -56,7 +49,7 @@ export class LiveRows {
   }
 
   addPrompt(text: string): LiveRow {
-    return this.#add({ kind: "user", body: extended(null, text), label: labelOf(text), messageId: null });
+    return this.#add(withChunk(null, { kind: "user", messageId: null, text }));
   }
 
   addNote(note: string, isError = false): void {
@@ -66,19 +59,14 @@ export class LiveRows {
   /** Returns whether the update is part of a conversation. A subagent's is, but gets no row. */
   read(update: SessionUpdate): boolean {
     const isOwn = !isFromSubagent(update);
-    switch (update.sessionUpdate) {
-      case "agent_message_chunk":
-      case "agent_thought_chunk":
-        if (isOwn)
-          this.#readChunk(update.sessionUpdate === "agent_message_chunk" ? "answer" : "thinking", update);
-        return true;
-      case "tool_call":
-      case "tool_call_update":
-        if (isOwn) this.#readToolCall(update, update.sessionUpdate === "tool_call");
-        return true;
-      default:
-        return false;
+    const chunk = chunkOf(update);
+    if (chunk && chunk.kind !== "user") {
+      if (isOwn) this.#readChunk(chunk, update as ContentChunk);
+      return true;
     }
+    if (update.sessionUpdate !== "tool_call" && update.sessionUpdate !== "tool_call_update") return false;
+    if (isOwn) this.#readToolCall(update, update.sessionUpdate === "tool_call");
+    return true;
   }
 
   toolRow(callId: string): ToolRow | undefined {
@@ -123,17 +111,13 @@ export class LiveRows {
     return row;
   }
 
-  #readChunk(kind: Message["kind"], { content, messageId = null }: ContentChunk): void {
-    const text = contentOf(content).text || (content.type === "text" ? "" : `[${content.type}]`);
-    if (this.streaming?.kind !== kind || this.streaming.messageId !== messageId) {
+  #readChunk(chunk: Chunk, { content }: ContentChunk): void {
+    const text = chunk.text || (content.type === "text" ? "" : `[${content.type}]`);
+    if (!this.streaming || !continues(this.streaming, chunk)) {
       if (text.trim() === "") return;
-      this.streaming = this.#add<Message>({ kind, body: extended(null, ""), label: "", messageId });
+      this.streaming = this.#add(withChunk(null, { ...chunk, text: "" }));
     }
-    const row = this.streaming;
-    const isUnlabelled = row.body.characters < LABEL_SOURCE;
-    row.body = extended(row.body, text);
-    if (isUnlabelled) row.label = labelOf(row.body.text ?? "");
-    row.revision++;
+    Object.assign(this.streaming, withChunk(this.streaming, { ...chunk, text })).revision++;
     this.onChange(true);
   }
 

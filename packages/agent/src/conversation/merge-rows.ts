@@ -1,10 +1,9 @@
+import { MESSAGE_CATEGORIES } from "../relay/assembly.ts";
 import type { LiveRow, TurnStart } from "./live-rows.ts";
 import type { RecordedRow } from "./recorded-rows.ts";
 
 /** One entry of a conversation: what the ledger has of it, what was streamed, or both. */
 export type MergedRow = { recorded: RecordedRow; live?: LiveRow } | { recorded?: undefined; live: LiveRow };
-
-const CATEGORIES = { user: "userInput", answer: "answers", thinking: "thinking" } as const;
 
 /** Enough of a label to tell two messages of one turn apart. */
 const LIKENESS = 32;
@@ -14,7 +13,7 @@ const startOf = (label: string) => label.replace(/[\s*]/g, "").slice(0, LIKENESS
 function isSame({ item }: RecordedRow, live: LiveRow): boolean {
   if (!item || live.kind === "note") return false;
   if (live.kind === "tool") return item.category === "toolCalls" && item.callId === live.callId;
-  if (item.category !== CATEGORIES[live.kind]) return false;
+  if (item.category !== MESSAGE_CATEGORIES[live.kind]) return false;
   const [written, streamed] = [startOf(item.label), startOf(live.label)];
   return written.startsWith(streamed) || streamed.startsWith(written);
 }

@@ -2,9 +2,10 @@ import type { ToolCallUpdate } from "@agentclientprotocol/sdk";
 import { labelOf } from "@brimful/core";
 import { BODY_LIMIT, displayBody } from "@brimful/core/commands";
 import type { Body, Entry, LiveBody } from "@brimful/protocol";
-import { objectOf, type ProposalReader, type StatedCall } from "@brimful/transcripts";
+import { objectOf, type ProposalReader } from "@brimful/transcripts";
 import * as z from "zod/mini";
 import { contentOf, jsonOf } from "../relay/acp-content.ts";
+import { type AssembledCall, extended, withToolUpdate } from "../relay/assembly.ts";
 import { diffOf } from "./diffs.ts";
 import { visibleText } from "./visible-text.ts";
 
@@ -15,7 +16,7 @@ export interface ToolCall extends LiveBody {
   title: string;
   status: Extract<Entry, { kind: "tool" }>["status"];
   /** The call as the agent has stated it, uncut. It is kept only while a permission request may follow. */
-  stated: StatedCall | null;
+  stated: AssembledCall | null;
 }
 
 const STATUSES = { pending: "running", in_progress: "running", completed: "done", failed: "failed" } as const;
@@ -39,17 +40,6 @@ export function newToolCall(callId: string): ToolCall {
   };
 }
 
-/** A body with more text after it. Past the limit, only its length grows. */
-export function extended(body: Body | null, more: string): Body {
-  const text = body?.text ?? "";
-  // A slice would keep the whole of a huge text alive.
-  const kept = more.length > BODY_LIMIT ? structuredClone(more.slice(0, BODY_LIMIT)) : more;
-  return {
-    text: text + kept.slice(0, BODY_LIMIT - text.length),
-    characters: (body?.characters ?? 0) + more.length,
-  };
-}
-
 /** One argument a line, with text as it is, so that a command reads as it will run. */
 function inputText(input: unknown): string {
   if (typeof input !== "object" || input === null || Array.isArray(input)) return jsonOf(input ?? "");
@@ -57,18 +47,7 @@ function inputText(input: unknown): string {
   return Object.entries(input).map(line).join("\n");
 }
 
-function restated({ name, stated }: ToolCall, update: ToolCallUpdate): StatedCall {
-  const diffs = update.content?.filter((part) => part.type === "diff") ?? [];
-  return {
-    name,
-    kind: update.kind ?? stated?.kind ?? null,
-    input: objectOf(update.rawInput ?? stated?.input),
-    diffs: diffs.length > 0 ? diffs : (stated?.diffs ?? []),
-    paths: update.locations?.map(({ path }) => path) ?? stated?.paths ?? [],
-  };
-}
-
-/** An update states only what has changed. No file is read, since the call may already have changed it. */
+/** Shows what an update has changed. No file is read, since the call may already have changed it. */
 export function updateToolCall(call: ToolCall, update: ToolCallUpdate, proposalOf: ProposalReader): void {
   const { name, kind, title, status, rawInput, rawOutput, content } = update;
   if (name) call.name = labelOf(name);
@@ -78,7 +57,7 @@ export function updateToolCall(call: ToolCall, update: ToolCallUpdate, proposalO
   if (status && call.status !== "rejected") call.status = STATUSES[status];
   const input = inputText(rawInput);
   if (input) call.input = extended(null, input);
-  const stated = restated(call, update);
+  const stated = { ...withToolUpdate(call.stated, update), name: call.name };
   if (content?.some((part) => part.type === "diff") || call.diffs.length === 0) {
     // Diffs that come after the arguments are of what was done, and need no reading between the lines.
     const { changes } = proposalOf({ ...stated, input: objectOf(rawInput) }, () => null);

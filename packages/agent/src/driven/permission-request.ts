@@ -3,14 +3,9 @@ import type { RequestPermissionRequest } from "@agentclientprotocol/sdk";
 import type { Shorten } from "@brimful/core";
 import type { Body, PermissionRequest } from "@brimful/protocol";
 import type { LiveRows } from "../conversation/live-rows.ts";
-import {
-  extended,
-  liveBodyOf,
-  newToolCall,
-  type ToolCall,
-  updateToolCall,
-} from "../conversation/tool-calls.ts";
+import { liveBodyOf, newToolCall, type ToolCall, updateToolCall } from "../conversation/tool-calls.ts";
 import { visibleText } from "../conversation/visible-text.ts";
+import { extended } from "../relay/assembly.ts";
 import { proposedDiffs } from "./proposed-diffs.ts";
 import { TargetFiles } from "./target-files.ts";
 

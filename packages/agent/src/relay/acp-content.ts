@@ -29,18 +29,6 @@ export function contentOf(value: unknown): Content {
 export const jsonOf = (value: unknown, indent?: number) =>
   typeof value === "string" ? value : (JSON.stringify(value, null, indent) ?? "");
 
-export const toolCallSchema = z.object({
-  toolCallId: z.string(),
-  name: text,
-  kind: text,
-  title: text,
-  status: text,
-  rawInput: z.optional(z.unknown()),
-  rawOutput: z.optional(z.unknown()),
-  content: z.optional(z.unknown()),
-});
-export type ToolCall = z.infer<typeof toolCallSchema>;
-
 const openingSchema = z.object({
   cwd: text,
   mcpServers: maybe(z.array(z.object({ name: z.string() }))),

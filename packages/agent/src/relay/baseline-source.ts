@@ -1,4 +1,4 @@
-import { ACP_AGENT, digestOf, type Holding, labelOf, type Reading, sumOf } from "@brimful/core";
+import { ACP_AGENT, digestOf, labelOf, type Reading, sumOf } from "@brimful/core";
 import {
   buildBreakdown,
   emptyBaseline,
@@ -19,12 +19,13 @@ export class BaselineSource {
   /** The agent's own categories, where it has sent them. */
   breakdown: ContextBreakdown | null = null;
   readonly #baseline = emptyBaseline();
+  readonly #cwd: string | null;
 
   constructor(
     private readonly sessionId: string,
     { cwd, systemPrompt, mcpServers }: Opening,
   ) {
-    this.items.ledger.apply({ type: "facts", facts: { cwd } }, 0);
+    this.#cwd = cwd;
     const text = typeof systemPrompt === "string" ? systemPrompt : (systemPrompt?.append ?? null);
     const label = typeof systemPrompt === "string" ? "From the client" : "The agent's own (assumed size)";
     this.#addStable("systemPrompt", label, text, estimateSystemPrompt(systemPrompt));
@@ -43,16 +44,17 @@ export class BaselineSource {
 
   /** `statedTokens` is the agent's own total, where it has sent one. */
   reading(statedTokens: number | null, windowKey: string, env: Environment, stated: Stated): Reading {
-    const relayed = this.items.ledger.snapshot();
-    const costs = this.items.kept.map(
-      ({ item, tokens }): Holding => ({ item, tokens: Math.round(tokens), evidence: "estimated" }),
-    );
-    const held = costs.filter(({ item }) => relayed.holdings.get(item));
+    const { snapshot: relayed, held, blocks } = this.items.current();
     const estimate = this.breakdown ? Object.values(this.breakdown) : held.map(({ tokens }) => tokens);
     const used = statedTokens ?? sumOf(estimate, (tokens) => tokens);
     const holdings = fitHoldings(held, buildBreakdown(this.breakdown ?? this.#baseline, used));
-    const facts = { ...relayed.facts, title: titleIn(relayed.items), isWorking: this.isWorking };
-    const snapshot = { ...relayed, facts, holdings, costs, isCompacted: false };
+    const facts = {
+      ...relayed.facts,
+      cwd: this.#cwd,
+      title: titleIn(relayed.items),
+      isWorking: this.isWorking,
+    };
+    const snapshot = { ...relayed, facts, holdings, isCompacted: false };
     const isStated = statedTokens !== null && ({ basis: "reported", forecastTokens: 0 } as const);
     const digest = { ...digestOf(snapshot), ...isStated };
     return {
@@ -60,7 +62,7 @@ export class BaselineSource {
       snapshot,
       damagedLines: 0,
       home: homeOf(env),
-      blocksOf: (items) => items.map(({ record }) => this.items.kept[record]?.block ?? null),
+      blocksOf: (items) => items.map(({ record }) => blocks[record] ?? null),
     };
   }
 

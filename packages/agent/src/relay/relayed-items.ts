@@ -1,35 +1,39 @@
 import {
   type Block,
   type Category,
+  type Holding,
   type Item,
   isConversation,
   Ledger,
   labelOf,
   mediaTokens,
+  type Snapshot,
   sumOf,
 } from "@brimful/core";
 import { CHARACTERS_PER_TOKEN, estimateJsonTokens, estimateTokens } from "@brimful/core/baseline";
 import { BODY_LIMIT } from "@brimful/core/commands";
-import { type Content, contentOf, jsonOf, type ToolCall, toolCallSchema } from "./acp-content.ts";
+import { type Content, contentOf, jsonOf } from "./acp-content.ts";
+import {
+  type AssembledCall,
+  type AssembledMessage,
+  type Chunk,
+  chunkOf,
+  continues,
+  MESSAGE_CATEGORIES,
+  withChunk,
+  withToolUpdate,
+} from "./assembly.ts";
 import type { Fields } from "./messages.ts";
-
-const CHUNK_CATEGORIES = new Map<unknown, Category>([
-  ["user_message_chunk", "userInput"],
-  ["agent_message_chunk", "answers"],
-  ["agent_thought_chunk", "thinking"],
-]);
-
-/** A label is taken from no more than this much of a text. */
-export const LABEL_SOURCE = 400;
 
 /** How many of the latest items keep their text. Older ones keep their label and their tokens. */
 const KEPT_TEXTS = 1000;
 
+/** It is replaced as its message grows, and never changed, since a reading may hold it. */
 interface Kept {
-  item: Item;
+  readonly item: Item;
   /** Its text is cut to what can be shown. `tokens` is for the whole. */
-  block: Block;
-  tokens: number;
+  readonly block: Block;
+  readonly tokens: number;
 }
 
 const tokensOf = ({ text, media }: Content) =>
@@ -37,28 +41,59 @@ const tokensOf = ({ text, media }: Content) =>
 
 /** The reader for an agent without a transcript: it makes items of the messages that were relayed. */
 export class RelayedItems {
-  readonly ledger = new Ledger();
+  /** It knows what is in context, but has each item only as it began. */
+  readonly #ledger = new Ledger();
   /** By item id, which is also the record's number. */
-  readonly kept: Kept[] = [];
+  readonly #kept: Kept[] = [];
   /** The message that further chunks belong to. */
-  #streaming: { kept: Kept; messageId: unknown; length: number } | null = null;
-  readonly #calls = new Map<string, { kept: Kept; call: ToolCall }>();
+  #streaming: { id: number; message: AssembledMessage } | null = null;
+  readonly #calls = new Map<string, { id: number; call: AssembledCall }>();
   readonly #summaries = new Map<unknown, string>();
   #lastCompaction: unknown = null;
 
-  add(block: Block, tokens: number): Kept {
-    const { ledger } = this;
-    const record = this.kept.length;
-    const shown = { ...block, text: block.text?.slice(0, BODY_LIMIT) ?? null };
+  /** Returns the item's id. */
+  add(block: Block, tokens: number): number {
+    const id = this.#kept.length;
     // The ledger would hold every text for a tokenizer until it learns the model, which it never does here.
-    ledger.apply({ type: "item", block: { ...block, text: block.text && "" }, record, part: 0 }, record);
-    const kept = { item: ledger.items[record] as Item, block: shown, tokens };
-    kept.item.characters = block.text?.length ?? null;
-    this.kept.push(kept);
-    const old = this.kept[record - KEPT_TEXTS];
-    if (old && isConversation(old.item)) old.block.text = null;
+    this.#ledger.apply(
+      { type: "item", block: { ...block, text: block.text && "" }, record: id, part: 0 },
+      id,
+    );
+    const added = this.#ledger.items[id] as Item;
+    const call = added.call && this.#at(added.call.id).item;
+    const item = { ...added, call, label: (call ?? added).label, characters: block.text?.length ?? null };
+    this.#kept.push({ item, block: { ...block, text: block.text?.slice(0, BODY_LIMIT) ?? null }, tokens });
+    const old = this.#kept[id - KEPT_TEXTS];
+    if (old && isConversation(old.item))
+      this.#kept[old.item.id] = { ...old, block: { ...old.block, text: null } };
     this.#streaming = null;
-    return kept;
+    return id;
+  }
+
+  /** The ledger's snapshot with each item as it is now, the costs of those in context, and every block. */
+  current(): { snapshot: Snapshot; held: Holding[]; blocks: Block[] } {
+    const ledger = this.#ledger.snapshot();
+    const itemNow = ({ id }: Item) => this.#at(id).item;
+    const withItemNow = <Owner extends { item: Item }>(owner: Owner) => ({
+      ...owner,
+      item: itemNow(owner.item),
+    });
+    const costs = this.#kept.map(
+      ({ item, tokens }): Holding => ({ item, tokens: Math.round(tokens), evidence: "estimated" }),
+    );
+    const snapshot = {
+      ...ledger,
+      costs,
+      items: ledger.items.map(itemNow),
+      changes: ledger.changes.map((change) => (change.type === "item" ? withItemNow(change) : change)),
+      pastCompactions: ledger.pastCompactions.map((compaction) => ({
+        ...compaction,
+        holdings: compaction.holdings.map(withItemNow),
+        kept: new Set([...compaction.kept].map(itemNow)),
+      })),
+    };
+    const held = costs.filter((_, id) => ledger.holdings.get(ledger.items[id] as Item));
+    return { snapshot, held, blocks: this.#kept.map(({ block }) => block) };
   }
 
   readPrompt(prompt: unknown): void {
@@ -67,47 +102,57 @@ export class RelayedItems {
 
   readUpdate(update: Fields): void {
     const kind = update.sessionUpdate;
-    const category = CHUNK_CATEGORIES.get(kind);
-    if (category) this.#readChunk(category, contentOf(update.content), update.messageId);
+    const chunk = chunkOf(update);
+    if (chunk) this.#readChunk(chunk);
     else if (kind === "tool_call" || kind === "tool_call_update") this.#readToolCall(update);
     else if (kind === "compaction_update" || kind === "compaction_summary_chunk")
       this.#readCompaction(update);
   }
 
-  #addContent(category: Category, content: Content): Kept {
+  #addContent(category: Category, content: Content): number {
     return this.add({ category, label: labelOf(content.text), text: content.text }, tokensOf(content));
   }
 
-  #readChunk(category: Category, content: Content, messageId: unknown): void {
-    const open = this.#streaming;
-    if (open?.kept.item.category !== category || open.messageId !== messageId) {
-      this.#streaming = { kept: this.#addContent(category, content), messageId, length: content.text.length };
-      return;
-    }
-    const { kept } = open;
-    // Rounding each chunk by itself would count a stream of single letters as nothing.
-    kept.tokens += content.text.length / CHARACTERS_PER_TOKEN + tokensOf({ ...content, text: "" });
-    if (open.length < BODY_LIMIT) kept.block.text += content.text;
-    if (open.length < LABEL_SOURCE) kept.item.label = labelOf(kept.block.text ?? "");
-    open.length += content.text.length;
-    kept.item.characters = open.length;
+  #at(id: number): Kept {
+    return this.#kept[id] as Kept;
   }
 
-  /** Each update states only what has changed. */
+  #replace(id: number, changes: Partial<Item>, text: string | null, tokens: number): void {
+    const { item, block } = this.#at(id);
+    this.#kept[id] = { item: { ...item, ...changes }, block: { ...block, text }, tokens };
+  }
+
+  #readChunk(chunk: Chunk): void {
+    const open = this.#streaming;
+    if (!open || !continues(open.message, chunk)) {
+      const id = this.#addContent(MESSAGE_CATEGORIES[chunk.kind], chunk);
+      this.#streaming = { id, message: withChunk(null, chunk) };
+      return;
+    }
+    open.message = withChunk(open.message, chunk);
+    const { label, body } = open.message;
+    // Rounding each chunk by itself would count a stream of single letters as nothing.
+    const added = chunk.text.length / CHARACTERS_PER_TOKEN + tokensOf({ ...chunk, text: "" });
+    this.#replace(
+      open.id,
+      { label, characters: body.characters },
+      body.text,
+      this.#at(open.id).tokens + added,
+    );
+  }
+
   #readToolCall(update: Fields): void {
-    const stated = toolCallSchema.safeParse(update).data;
-    if (!stated) return;
-    const callId = stated.toolCallId;
+    const { toolCallId: callId } = update;
+    if (typeof callId !== "string") return;
     const open = this.#calls.get(callId);
     if (!open && update.sessionUpdate !== "tool_call") return;
-    const changes = Object.entries(stated).filter(([, value]) => value !== undefined && value !== null);
-    const call: ToolCall = { ...open?.call, ...Object.fromEntries(changes), toolCallId: callId };
-    const group = labelOf(call.name ?? call.kind ?? "Tool");
-    const kept = open?.kept ?? this.add({ category: "toolCalls", group, label: "", text: "", callId }, 0);
-    kept.item.label = labelOf(call.title ?? group);
-    kept.block.text = jsonOf(call.rawInput ?? call.title).slice(0, BODY_LIMIT);
-    kept.tokens = estimateJsonTokens(call.rawInput ?? call.title);
-    this.#calls.set(callId, { kept, call });
+    const call = withToolUpdate(open?.call ?? null, update);
+    const group = labelOf(call.name || (call.kind ?? "Tool"));
+    const id = open?.id ?? this.add({ category: "toolCalls", group, label: "", text: "", callId }, 0);
+    const input = call.rawInput ?? call.title;
+    const label = labelOf(call.title ?? group);
+    this.#replace(id, { label }, jsonOf(input).slice(0, BODY_LIMIT), estimateJsonTokens(input));
+    this.#calls.set(callId, { id, call });
     if (call.status !== "completed" && call.status !== "failed") return;
     this.#calls.delete(callId);
     const shown = contentOf(call.content);
@@ -124,7 +169,7 @@ export class RelayedItems {
     if (status !== "completed") return;
     this.#summaries.clear();
     this.#lastCompaction = compactionId;
-    this.ledger.apply({ type: "compaction", kept: {}, at: null }, this.kept.length);
+    this.#ledger.apply({ type: "compaction", kept: {}, at: null }, this.#kept.length);
     this.#addContent("compactionSummaries", { text, media: [] });
   }
 }
