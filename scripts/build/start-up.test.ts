@@ -1,13 +1,13 @@
-import { mkdtempSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { homedir } from "node:os";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import { execaNode } from "execa";
 import { expect, test } from "vitest";
 
 /** V8's coverage names every file that was loaded. */
 async function kilobytesLoadedBy(command: string): Promise<number> {
-  const coverage = mkdtempSync(join(homedir(), "coverage-"));
+  const coverage = temporaryFolder();
   const options = { env: { NODE_V8_COVERAGE: coverage }, input: "{}", reject: false };
   await execaNode("dist/brimful.cjs", command.split(" "), options);
   const { result } = JSON.parse(readFileSync(join(coverage, readdirSync(coverage)[0]), "utf8"));

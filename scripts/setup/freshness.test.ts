@@ -1,13 +1,13 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import { beforeEach, expect, test } from "vitest";
 import { fingerprintSources, isBuilt, isInstalled, recordBuild } from "./freshness.js";
 
 let root: string;
 
 beforeEach(() => {
-  root = mkdtempSync(join(homedir(), "clone-"));
+  root = temporaryFolder();
 });
 
 function write(path: string, content: unknown = {}): void {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { writeFiles } from "@brimful/sessions/testing";
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { button, converse, permission, startSession } from "../browser/driven-parts.ts";
@@ -11,7 +12,7 @@ import { setUpCodex } from "./codex.ts";
 import { installedScript } from "./installs.ts";
 import type { Launch } from "./launch.ts";
 import { setUpPi } from "./pi.ts";
-import { type Sandbox, writeFiles } from "./sandbox.ts";
+import type { Sandbox } from "./sandbox.ts";
 import { createStage } from "./stage.ts";
 
 const FILES = {

@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { writeFiles } from "@brimful/sessions/testing";
 import { agentsNode, installedScript } from "./installs.ts";
 import type { Launch } from "./launch.ts";
 import { mcpServerCommand, RULES, SUBAGENT, skillFiles } from "./project-files.ts";
-import { type Sandbox, writeFiles } from "./sandbox.ts";
+import type { Sandbox } from "./sandbox.ts";
 
 export interface ClaudeOptions {
   model?: string;

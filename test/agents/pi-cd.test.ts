@@ -1,9 +1,9 @@
 import { join } from "node:path";
+import { writeFiles } from "@brimful/sessions/testing";
 import { expect, test } from "vitest";
 import { transcriptFiles } from "./launch.ts";
 import { setUpPi } from "./pi.ts";
 import { builtFile, EXTENSIONS, entriesIn, startPiWithCommands } from "./pi-extensions.ts";
-import { writeFiles } from "./sandbox.ts";
 import { createStage } from "./stage.ts";
 
 async function startInOrchard(flags: (home: string) => string[] = () => [], extensions = EXTENSIONS) {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { writeFiles } from "@brimful/sessions/testing";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { BRIMFUL } from "../built.ts";
@@ -7,7 +8,6 @@ import { type PiOptions, setUpPi } from "./pi.ts";
 import { builtFile, comparable, EXTENSIONS, entriesIn, startPiWithCommands } from "./pi-extensions.ts";
 import { RULES } from "./project-files.ts";
 import { prose } from "./prose.ts";
-import { writeFiles } from "./sandbox.ts";
 import { createStage } from "./stage.ts";
 
 const ANSWERS: Record<string, RegExp> = {

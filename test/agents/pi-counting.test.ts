@@ -1,9 +1,9 @@
 import { join } from "node:path";
+import { writeFiles } from "@brimful/sessions/testing";
 import { expect } from "vitest";
 import { test } from "../count-server/fixture.ts";
 import { setUpPi } from "./pi.ts";
 import { EXTENSIONS, startPiWithCommands } from "./pi-extensions.ts";
-import { writeFiles } from "./sandbox.ts";
 import { createStage } from "./stage.ts";
 
 test("Pi's /context counts once countWith is set, and says why when it cannot", async ({ server }) => {

@@ -1,9 +1,9 @@
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { homedir } from "node:os";
 import { join } from "node:path";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import sirv from "sirv";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import "../../scripts/test/isolate-home.ts";
@@ -21,7 +21,7 @@ let unpacked: string;
 
 beforeAll(async () => {
   clone = await freshClone();
-  unpacked = mkdtempSync(join(homedir(), "unpacked-"));
+  unpacked = temporaryFolder();
   await runIn(clone)`npm pack --pack-destination ${unpacked}`;
   await runIn(unpacked)`tar -xzf ${readdirSync(unpacked)} --strip-components=1`;
 }, INSTALL_MS);
@@ -79,7 +79,7 @@ test.each([
 test("from a git server, Pi builds the package and installs no copy of itself", {
   timeout: INSTALL_MS,
 }, async () => {
-  const served = mkdtempSync(join(homedir(), "served-"));
+  const served = temporaryFolder();
   await runIn(served)`git clone --bare ${clone} team/brimful.git`;
   await runIn(served)`git -C team/brimful.git update-server-info`;
   const server = createServer(sirv(served, { dev: true }));

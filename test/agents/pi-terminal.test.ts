@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { writeFiles } from "@brimful/sessions/testing";
 import { expect, test } from "vitest";
 import { transcriptFiles } from "./launch.ts";
 import { setUpPi } from "./pi.ts";
 import { comparable, EXTENSIONS, entriesIn } from "./pi-extensions.ts";
 import { type PiTerminal, startPiTerminal } from "./pi-terminal.ts";
-import { writeFiles } from "./sandbox.ts";
 import { createStage } from "./stage.ts";
 
 async function prepare(extensions = EXTENSIONS) {

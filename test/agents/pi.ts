@@ -1,9 +1,10 @@
 import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { writeFiles } from "@brimful/sessions/testing";
 import { agentsNode, installedScript } from "./installs.ts";
 import type { Launch } from "./launch.ts";
 import { mcpServerCommand, RULES, skillFiles } from "./project-files.ts";
-import { type Sandbox, writeFiles } from "./sandbox.ts";
+import type { Sandbox } from "./sandbox.ts";
 
 const MODELS = {
   "claude-sonnet-4-6": { provider: "mock-anthropic", api: "anthropic-messages", path: "" },

@@ -1,6 +1,7 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { writeFiles } from "@brimful/sessions/testing";
 import { agentsNode } from "./installs.ts";
 import { prose } from "./prose.ts";
 
@@ -12,13 +13,6 @@ export interface Sandbox {
   /** Inherits nothing, so that no agent finds the developer's keys, settings or sessions. */
   env: Record<string, string>;
   remove(): void;
-}
-
-export function writeFiles(folder: string, files: Record<string, string>): void {
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
 }
 
 /** A sandbox that replaces another has the same paths, which agents put in their prompts. */

@@ -1,6 +1,6 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
-import { join } from "node:path";
+import { mkdirSync } from "node:fs";
+import { homedir } from "node:os";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { test as base } from "vitest";
 import { findChromium } from "./find-chromium.ts";
@@ -44,11 +44,7 @@ export const test = base.extend<Fixtures>({
   ],
 
   // biome-ignore lint/correctness/noEmptyPattern: as above
-  home: async ({}, use) => {
-    const home = realpathSync(mkdtempSync(join(tmpdir(), "brimful-browser-")));
-    await use(home);
-    rmSync(home, { recursive: true, force: true, maxRetries: 3 });
-  },
+  home: ({}, use) => use(temporaryFolder()),
 
   start: async ({ browser, home, skip }, use) => {
     if (!browser && !IS_ELECTRON) {

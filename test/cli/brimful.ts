@@ -1,13 +1,13 @@
-import { mkdirSync, mkdtempSync, utimesSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import type { TranscriptBuilder } from "@brimful/transcripts/testing";
 import { execaNode } from "execa";
 import { BRIMFUL } from "../built.ts";
 
 /** A home directory of its own, and the built command to run in it. */
 export function createHome() {
-  const home = mkdtempSync(join(homedir(), "user-"));
+  const home = temporaryFolder();
   return {
     home,
     /** Writes a transcript below the home directory, last changed so many minutes ago. */

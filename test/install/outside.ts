@@ -2,6 +2,7 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import { ClaudeBuilder } from "@brimful/transcripts/testing";
 import { execa } from "execa";
 
@@ -36,7 +37,7 @@ export function newProject(): string {
 
 /** A repository of the checkout as it is now, uncommitted changes included, with nothing installed or built. */
 export async function freshClone(): Promise<string> {
-  const clone = mkdtempSync(join(homedir(), "clone-"));
+  const clone = temporaryFolder();
   const { stdout } = await execa`git ls-files -z --cached --others --exclude-standard`;
   for (const file of stdout.split("\0").filter(existsSync)) cpSync(file, join(clone, file));
   const run = runIn(clone);

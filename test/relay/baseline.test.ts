@@ -1,7 +1,8 @@
 import { BREAKDOWN_METHOD, type ContextReport } from "@brimful/protocol";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import { expect, test } from "vitest";
 import { type Step, say, usage } from "./fake-script.ts";
-import { newHome, reportOf, setWindow, startFake } from "./start-fake.ts";
+import { reportOf, setWindow, startFake } from "./start-fake.ts";
 import { aggregatesIn, answerTo, breakdownsIn, meterAtResponse, totalOf } from "./through-relay.ts";
 
 const words = (tokens: number) => "x".repeat(tokens * 3.5);
@@ -99,7 +100,7 @@ test("an agent's own breakdown stands", async () => {
 });
 
 test("the user's window wins over the agent's", async () => {
-  const home = newHome();
+  const home = temporaryFolder();
   setWindow(home, "acp/fake-agent", 64_000);
   const { client } = await startFake({ turns: [[usage(9000)]] }, home);
   const sessionId = await client.newSession();

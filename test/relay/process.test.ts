@@ -4,8 +4,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer, text } from "node:stream/consumers";
 import { MESSAGE_LIMIT } from "@brimful/agent/relay";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import { expect, onTestFinished, test } from "vitest";
-import { newHome } from "./start-fake.ts";
 import { RELAY_ARGS } from "./through-relay.ts";
 
 const ECHO = "process.stdin.pipe(process.stdout)";
@@ -13,7 +13,7 @@ const STAY = "setInterval(() => {}, 1000)";
 const STUBBORN = `process.on("SIGTERM", () => {}); console.log(process.pid); ${STAY}`;
 
 function relayCommand(...command: string[]) {
-  const home = newHome();
+  const home = temporaryFolder();
   const relay = spawn(process.execPath, [...RELAY_ARGS, ...command], { cwd: home, env: { HOME: home } });
   onTestFinished(() => void relay.kill());
   return Object.assign(relay, { home, status: once(relay, "exit").then(([status]) => status) });

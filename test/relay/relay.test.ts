@@ -1,14 +1,14 @@
 import { PassThrough } from "node:stream";
 import { Relay, type RelayOptions, relayAgent } from "@brimful/agent/relay";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fakeAgentCommand } from "./fake-script.ts";
-import { newHome } from "./start-fake.ts";
 import { totalOf } from "./through-relay.ts";
 
 type Exchange = [sender: "client" | "agent", message: unknown][];
 
-const env = { HOME: newHome() };
+const env = { HOME: temporaryFolder() };
 const lineOf = (message: unknown) => `${JSON.stringify(message)}\n`;
 const update = (fields: object) => ({ method: "session/update", params: { sessionId: "s", update: fields } });
 const content = { type: "text", text: "Some text." };

@@ -1,16 +1,14 @@
-import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ContextReport } from "@brimful/protocol";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import { onTestFinished } from "vitest";
 import { type AcpClient, startAcpClient } from "../agents/acp-client.ts";
 import { type FakeScript, fakeAgentCommand } from "./fake-script.ts";
 import { answerTo, throughRelay } from "./through-relay.ts";
 
-export const newHome = () => mkdtempSync(join(homedir(), "home-"));
-
 /** The fake agent behind the built relay, with a client that lasts as long as the test. */
-export async function startFake(script: FakeScript, home = newHome()) {
+export async function startFake(script: FakeScript, home = temporaryFolder()) {
   const log = join(home, "received.jsonl");
   const [command = "", ...args] = fakeAgentCommand(home, { ...script, log });
   const client = await startAcpClient(throughRelay({ command, args, cwd: home, env: { HOME: home } }));

@@ -1,9 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import { ClaudeBuilder, CodexBuilder, PiBuilder } from "@brimful/transcripts/testing";
 import { expect, test } from "vitest";
 import { say, usage } from "./fake-script.ts";
-import { newHome, reportOf, setWindow, startFake } from "./start-fake.ts";
+import { reportOf, setWindow, startFake } from "./start-fake.ts";
 import { aggregatesIn, breakdownsIn, meterAtResponse, totalOf } from "./through-relay.ts";
 
 const CLAUDE = "@agentclientprotocol/claude-agent-acp";
@@ -22,7 +23,7 @@ test.each([
   ["codex-acp", CodexBuilder, ".codex/sessions/2026/01/15/rollout-2026-01-15T09-00-00-a.jsonl"],
   ["pi-acp", PiBuilder, ".pi/agent/sessions/--shop--/2026-01-15T09-00-00-000Z_a.jsonl"],
 ])("%s's total is replaced by its transcript's, with its cost and window", async (name, Builder, path) => {
-  const home = newHome();
+  const home = temporaryFolder();
   const cost = { amount: 0.5, currency: "USD" };
   const append = { append: exchange(20_000, new Builder({ id: "a" })), to: join(home, path) };
   const turn = [usage(777, 300_000, { cost }), { sleep: 100 }, append, usage(888, 300_000)];
@@ -37,7 +38,7 @@ test.each([
 });
 
 test("a transcript that is written after the response still has the last word", async () => {
-  const home = newHome();
+  const home = temporaryFolder();
   const [builder, to] = [new ClaudeBuilder({ id: "a" }), claudeFile(home, "a")];
   const turns = [
     [{ append: exchange(20_000, builder), to }],
@@ -52,7 +53,7 @@ test("a transcript that is written after the response still has the last word", 
 });
 
 test("a compaction never takes the meter below the start-up cost", async () => {
-  const home = newHome();
+  const home = temporaryFolder();
   const [builder, to] = [new ClaudeBuilder({ id: "a" }), claudeFile(home, "a")];
   const first =
     exchange(20_000, builder) + builder.user("word ".repeat(9000)).take() + exchange(30_000, builder);
@@ -71,7 +72,7 @@ test("a compaction never takes the meter below the start-up cost", async () => {
 });
 
 test("sessions are loaded, resumed, forked and closed apart from each other", async () => {
-  const home = newHome();
+  const home = temporaryFolder();
   const sizes = { loaded: 10_000, resumed: 20_000, forked: 30_000 };
   for (const [id, input] of Object.entries(sizes))
     write(claudeFile(home, id), exchange(input, new ClaudeBuilder({ id })));
@@ -93,7 +94,7 @@ test("sessions are loaded, resumed, forked and closed apart from each other", as
 });
 
 test("another session is answered while a large transcript loads", async () => {
-  const home = newHome();
+  const home = temporaryFolder();
   const builder = new ClaudeBuilder({ id: "large" });
   for (let step = 1; step <= 4000; step++) builder.user("word ".repeat(3000)).assistant({ input: step * 50 });
   write(claudeFile(home, "large"), builder.text());
@@ -108,7 +109,7 @@ test("another session is answered while a large transcript loads", async () => {
 test.each([null, "not a transcript\n"])(
   "a known agent whose file is %j keeps its own totals",
   async (text) => {
-    const home = newHome();
+    const home = temporaryFolder();
     if (text) write(claudeFile(home, "a"), text);
     const turns = [
       [say("One."), usage(9000)],
@@ -125,7 +126,7 @@ test.each([null, "not a transcript\n"])(
 );
 
 test("a transcript that the agent has stopped writing is given up", async () => {
-  const home = newHome();
+  const home = temporaryFolder();
   const append = { append: exchange(90_000, new ClaudeBuilder({ id: "a" })), to: claudeFile(home, "a") };
   const turns = [[append, usage(90_100)], [usage(9000)], [usage(9500)]];
   const { client } = await startFake({ name: CLAUDE, sessionIds: ["a"], turns }, home);
@@ -139,7 +140,7 @@ test("a transcript that the agent has stopped writing is given up", async () => 
 });
 
 test("an agent under another name is read if its transcript is found", async () => {
-  const home = newHome();
+  const home = temporaryFolder();
   const append = { append: exchange(20_000, new ClaudeBuilder({ id: "a" })), to: claudeFile(home, "a") };
   const { client } = await startFake({ name: "wrapper", sessionIds: ["a"], turns: [[append]] }, home);
   await client.prompt(await client.newSession(), "Hello.");

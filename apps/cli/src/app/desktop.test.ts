@@ -1,19 +1,14 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { SHELL_FAILED, SHELL_SHOWN } from "@brimful/agent/shell-contract";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import { describe, expect, test, vi } from "vitest";
 import { findElectron, findObstacle, type Machine } from "./find-electron.ts";
 import { runDesktop } from "./run-desktop.ts";
 
 const { signal } = new AbortController();
 
-function folderWith(path: string, source: string): string {
-  const folder = mkdtempSync(join(homedir(), "app-"));
-  mkdirSync(join(folder, path), { recursive: true });
-  writeFileSync(join(folder, path, "index.js"), source);
-  return folder;
-}
+const folderWith = (path: string, source: string) => temporaryFolder({ [join(path, "index.js")]: source });
 
 test.each<[Partial<Machine>, string | null]>([
   [{}, null],

@@ -1,6 +1,6 @@
-import { mkdirSync, mkdtempSync, readdirSync, statSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import { expect, it, vi } from "vitest";
 import { configuredAgent } from "./agents.ts";
 import { KeptChoices } from "./kept-choices.ts";
@@ -8,7 +8,7 @@ import { KeptChoices } from "./kept-choices.ts";
 const RESUME = { kind: "resume", sessionId: "one", hasTranscript: true } as const;
 
 function setUp() {
-  const env = { HOME: mkdtempSync(join(homedir(), "home-")) };
+  const env = { HOME: temporaryFolder() };
   const onUnwritable = vi.fn();
   const open = () =>
     new KeptChoices({ agent: configuredAgent("codex", env), env, folder: undefined, onUnwritable });

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Diff, ToolCallUpdate } from "@agentclientprotocol/sdk";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import { beforeEach, describe, expect, it } from "vitest";
 import { LiveRows } from "../conversation/live-rows.ts";
 import { proposalReaderOf } from "../relay/known-agents.ts";
@@ -10,8 +10,7 @@ import { describeRequest } from "./permission-request.ts";
 
 let folder = "";
 beforeEach(() => {
-  folder = realpathSync(mkdtempSync(join(tmpdir(), "brimful-request-")));
-  return () => rmSync(folder, { recursive: true });
+  folder = temporaryFolder();
 });
 
 const write = (name: string, content: string | Buffer) => writeFileSync(join(folder, name), content);

@@ -1,14 +1,12 @@
-import { mkdtempSync } from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { ACP_AGENT } from "@brimful/core";
 import { changeSettings } from "@brimful/sessions";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import { expect, it } from "vitest";
 import { configuredAgent, configuredAgents } from "./agents.ts";
 import { nodeInstallCommand } from "./node-version.ts";
 import { describeError, missingProblem, readableFailure, signInProblem } from "./problems.ts";
 
-const newEnvironment = () => ({ HOME: mkdtempSync(join(homedir(), "home-")) });
+const newEnvironment = () => ({ HOME: temporaryFolder() });
 
 it("offers the presets, then the settings file's agents, which may replace one", async () => {
   const env = newEnvironment();

@@ -1,6 +1,6 @@
-import { mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { temporaryFolder } from "@brimful/sessions/testing";
 import { sessionInFile } from "@brimful/transcripts";
 import { ClaudeBuilder } from "@brimful/transcripts/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -15,7 +15,7 @@ function transcript(prompt: string, turns: number): string {
 }
 
 test("while a replaced file is read, none of its text is given out under the old figures", async () => {
-  const home = mkdtempSync(join(tmpdir(), "brimful-replaced-"));
+  const home = temporaryFolder();
   const file = join(home, "session.jsonl");
   writeFileSync(file, transcript("Count the pears", 1));
   const phases = new Set<string>();
@@ -26,10 +26,7 @@ test("while a replaced file is read, none of its text is given out under the old
     broadcast: () => {},
     onReading: () => {},
   });
-  onTestFinished(() => {
-    session.close();
-    rmSync(home, { recursive: true });
-  });
+  onTestFinished(() => session.close());
   const { publisher } = session;
   const requests = () => publisher.shown?.snapshot.steps.length;
   await vi.waitUntil(() => requests() === 1, 20_000);

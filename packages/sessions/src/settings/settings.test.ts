@@ -1,13 +1,11 @@
-import { mkdirSync, mkdtempSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { mkdirSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execaNode } from "execa";
 import { expect, test } from "vitest";
+import { temporaryFolder } from "../testing/index.ts";
 import { changeSettings, readSettings, settingsPath } from "./settings.ts";
 
 const CHANGES = 30;
-
-const newHome = () => mkdtempSync(join(homedir(), "user-"));
 
 /** Says that it is ready, and at the word sets as many windows of its own. */
 const COPY = `
@@ -21,7 +19,7 @@ const COPY = `
 `;
 
 test("two copies that change the settings at once lose no change", async () => {
-  const HOME = newHome();
+  const HOME = temporaryFolder();
   writeFileSync(join(HOME, "copy.mjs"), COPY);
   const options = { env: { HOME }, extendEnv: false, nodeOptions: ["--import", "tsx"] };
   const copies = [1, 2].map(() => execaNode(join(HOME, "copy.mjs"), options));
@@ -34,7 +32,7 @@ test("two copies that change the settings at once lose no change", async () => {
 }, 120_000);
 
 test("a lock that a crash has left behind is taken over", async () => {
-  const env = { HOME: newHome() };
+  const env = { HOME: temporaryFolder() };
   const lock = `${settingsPath(env)}.lock`;
   mkdirSync(lock, { recursive: true });
   utimesSync(lock, 0, 0);
@@ -45,7 +43,7 @@ test("a lock that a crash has left behind is taken over", async () => {
 });
 
 test("counting is off until the user names a service", async () => {
-  const env = { XDG_CONFIG_HOME: newHome() };
+  const env = { XDG_CONFIG_HOME: temporaryFolder() };
   expect(readSettings(env).settings.countWith).toBe("off");
   await changeSettings(env, (settings) => {
     settings.countWith = "step";

@@ -10,5 +10,5 @@ export {
   reportOf,
   tokensOf,
 } from "./report-of.ts";
-export { temporaryFolder } from "./temporary-folder.ts";
+export { temporaryFolder, writeFiles } from "./temporary-folder.ts";
 export { zstd } from "./zstd.ts";

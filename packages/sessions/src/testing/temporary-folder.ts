@@ -1,15 +1,22 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
 
-/** A folder with these files in it, which lasts as long as the test. */
-export function temporaryFolder(files: Record<string, string | Uint8Array> = {}): string {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "brimful-")));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+type Files = Record<string, string | Uint8Array>;
+
+export function writeFiles(folder: string, files: Files): void {
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);
   }
+}
+
+/**
+ * A new folder with these files in it, to serve as a home or as anything else. It lies in the test file's
+ * own home, which scripts/test/isolate-home.ts makes and removes.
+ */
+export function temporaryFolder(files: Files = {}): string {
+  const folder = mkdtempSync(join(homedir(), "folder-"));
+  writeFiles(folder, files);
   return folder;
 }
