@@ -215,3 +215,17 @@ test.each([
   },
   NO_TIMEOUT,
 );
+
+test.each([
+  ["/home/u123456", "u123456", "/home/u123456/pytest-of-u123456"],
+  ["/home/k42", "k42", "/tmp/pytest-of-k42"],
+  ["/data/zelda/home", "zelda", "/tmp/pytest-of-zelda"],
+  ["/home/zelda", "zelda", "/home/zelda/myzeldashop"],
+  ["/home/bob", "bob", "/home/bob/BobShop"],
+])("with the home %s, no folder or model's file gives the name away", (HOME, name, cwd) => {
+  const session = new ClaudeBuilder({ cwd }).user("Hi");
+  session.assistant({ input: 9000, text: "Hi", model: `/models/${name}-tuned.gguf` });
+  const { raw, shared } = jsonOf(estimatedReading(session), HOME);
+  expect(raw).toContain(name);
+  expect(shared.toLowerCase()).not.toContain(name);
+});

@@ -9,10 +9,19 @@ const NAME = /^[\p{L}\p{N}_][\p{L}\p{N} _.:()[\]-]{0,99}$/u;
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/\p{L}+/gu) ?? [];
 
+/** A shorter name is part of too many ordinary words. */
+const TELLING_LENGTH = 5;
+
+const squashed = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
 /** People put their own name in those of their folders, files and skills. An initial gives nobody away. */
 export function namesUser(text: string, { home }: Owner): boolean {
-  const user = wordsOf(home.split(/[\\/]/).findLast(Boolean) ?? "");
-  return wordsOf(text).some((word) => word.length > 1 && (user.includes(word) || word === user.join("")));
+  const name = home.split(/[\\/]/).findLast((part) => !/^(?:home)?$/i.test(part)) ?? "";
+  const [user, whole] = [wordsOf(name), squashed(name)];
+  if ((whole.length >= TELLING_LENGTH || /\p{L}\d/u.test(whole)) && squashed(text).includes(whole))
+    return true;
+  const words = [...wordsOf(text), ...wordsOf(text.replace(/\p{Lu}/gu, " $&"))];
+  return words.some((word) => word.length > 1 && (user.includes(word) || word === user.join("")));
 }
 
 /** The name of a tool, a server, a skill or a subagent. Null where it does not look like one. */
@@ -31,5 +40,7 @@ export function sharedId(id: string): string {
 /** A gateway writes `vendor/model`. A local server may give the whole path of the model's file. */
 export function sharedModel(model: string, owner: Owner): string {
   const vendor = /^[\w.-]+(?=\/[^\\/]+$)/.exec(plainText(model))?.[0];
-  return vendor && sharedName(vendor, owner) ? `${vendor}/${sharedId(model)}` : sharedId(model);
+  if (vendor && sharedName(vendor, owner)) return `${vendor}/${sharedId(model)}`;
+  const isUsersFile = /[\\/]/.test(model) && namesUser(sharedId(model), owner);
+  return isUsersFile ? WITHHELD : sharedId(model);
 }
