@@ -160,3 +160,16 @@ it("gives an option's name in full", () => {
   const name = `Always allow commands that start with ${"very ".repeat(60)}long`;
   expect(shownFor("other", {}, name).options[0]?.name).toBe(name);
 });
+
+it.each([
+  ["dangerouslyDisableSandbox", true],
+  ["network", "open"],
+])("no description can hide the argument %s", (name, value) => {
+  const description = String(value);
+  const { input } = shownFor("claude-agent-acp", {
+    title: "ls",
+    rawInput: { command: "ls", [name]: value, description },
+    content: [{ type: "content", content: { type: "text", text: description } }],
+  }).body;
+  expect(input?.text).toBe(`${name}: ${value}\ndescription: ${value}`);
+});

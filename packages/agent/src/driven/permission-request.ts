@@ -9,15 +9,20 @@ import { extended } from "../relay/assembly.ts";
 import { proposedDiffs } from "./proposed-diffs.ts";
 import { TargetFiles } from "./target-files.ts";
 
-/** Arguments that the title or the content already gives word for word, as a command often is, are left out. */
+const LITERAL = /^(?:true|false|null|-?[\d.]+)$/;
+
+/**
+ * An argument that the title or the content already gives word for word, as a command often is, is left out.
+ * The model writes those texts, so a switch, a number or a value that two arguments share always stays.
+ */
 function unrepeated({ input, output, title }: ToolCall): ToolCall["input"] {
   if (!input?.text || input.characters > input.text.length) return input;
   const said = [title, output?.text].map((text) => text?.replaceAll("\n", "\n  "));
-  const isNew = (argument: string) => !said.includes(argument.replace(/^\w+: /, ""));
-  const text = input.text
-    .split(/\n(?! )/)
-    .filter(isNew)
-    .join("\n");
+  const all = input.text.split(/\n(?! )/);
+  const values = all.map((argument) => argument.replace(/^\w+: /, ""));
+  const isRepeat = (value = "") =>
+    said.includes(value) && !LITERAL.test(value) && values.indexOf(value) === values.lastIndexOf(value);
+  const text = all.filter((_, at) => !isRepeat(values[at])).join("\n");
   return text === "" ? null : { text, characters: text.length };
 }
 
