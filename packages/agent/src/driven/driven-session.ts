@@ -158,6 +158,13 @@ export class DrivenSession implements OpenSession {
     this.#firstPrompt ??= labelOf(text);
   }
 
+  /** A move has taken its choices along already. */
+  async choose(id: string, value: string): Promise<void> {
+    if (this.move?.isOpening)
+      throw new Error("This session is moving to another folder. Choose again there.");
+    await this.driver.choose(id, value);
+  }
+
   takeUnsent(): string | null {
     const text = this.driver.unsent.splice(0).join("\n\n");
     this.#changed();
@@ -241,7 +248,8 @@ export class DrivenSession implements OpenSession {
   }
 
   #keepChoices(): void {
-    if (!this.#isClosed) this.kept.keep(this.driver.choices.chosen, this.savedId, this.file);
+    const { choices, activity } = this.driver;
+    if (!this.#isClosed) this.kept.keep(choices.chosen, this.savedId, this.file, isInTurn(activity));
   }
 
   #changed(): void {

@@ -54,8 +54,7 @@ export function drivenHandlers(sessions: Sessions, { cwd, env }: HostOptions) {
     "_brimful/cancel": ({ sessionId }) => done(driven(sessionId).driver.cancel()),
     "_brimful/permit": ({ sessionId, requestId, optionId }) =>
       done(driven(sessionId).driver.permissions.answer(requestId, optionId)),
-    "_brimful/choose": ({ sessionId, choiceId, value }) =>
-      done(driven(sessionId).driver.choose(choiceId, value)),
+    "_brimful/choose": ({ sessionId, choiceId, value }) => done(driven(sessionId).choose(choiceId, value)),
     "_brimful/restart": ({ sessionId }) => done(driven(sessionId).restart()),
     "_brimful/release": async ({ sessionId }) => {
       const session = driven(sessionId);

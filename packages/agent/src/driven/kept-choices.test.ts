@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { temporaryFolder } from "@brimful/sessions/testing";
+import { CodexBuilder } from "@brimful/transcripts/testing";
 import { expect, it, vi } from "vitest";
 import { configuredAgent } from "./agents.ts";
 import { KeptChoices } from "./kept-choices.ts";
@@ -71,4 +72,21 @@ it("says once that it cannot write, and still has the choices for the next run",
   for (const mode of ["agent", "read-only"]) kept.keep({ mode, others: {} }, "one", null);
   expect(onUnwritable).toHaveBeenCalledOnce();
   expect(kept.inheritance(RESUME, null).own?.mode).toBe("read-only");
+});
+
+it.each([
+  ["in a terminal while the run was idle makes its choices unknown", false, true],
+  ["in its own turn does not", true, false],
+])("a prompt %s", (_name, isInTurn, isUnknown) => {
+  const { env, open } = setUp();
+  const [file, session] = [join(env.HOME, "one.jsonl"), new CodexBuilder().user("Hello")];
+  const [kept, chosen] = [open(), { mode: "agent", others: {} }];
+  writeFileSync(file, session.text());
+  vi.setSystemTime(Date.now() - 60_000);
+  kept.keep(chosen, "one", file);
+  vi.useRealTimers();
+  writeFileSync(file, session.user("Go on").text());
+  kept.keep(chosen, "one", file, isInTurn);
+  kept.release("one");
+  expect(open().inheritance(RESUME, file).isUnknown).toBe(isUnknown);
 });

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { type DrivenNote, readDrivenNote, writeDrivenNote } from "@brimful/sessions";
 import type { Environment } from "@brimful/transcripts";
 import type { Origin } from "./agent-link.ts";
@@ -25,6 +26,9 @@ export interface KeptOptions {
   onUnwritable(message: string): void;
 }
 
+/** An agent may write down a start, a turn or a choice this long after it has answered. */
+const LATE_MS = 2000;
+
 const textOf = (chosen: Chosen | null) => JSON.stringify(chosen && [chosen.mode, chosen.others]);
 
 /** Keeps one session's choices from one run to the next: in memory, and on disk once it can be resumed. */
@@ -34,6 +38,8 @@ export class KeptChoices {
   #kept: DrivenNote | null = null;
   #written: DrivenNote | null = null;
   #hasComplained = false;
+  /** What the transcript gains until this time is the run's own. Null until a run's first choices are kept. */
+  #ownUntil: number | null = null;
 
   constructor(private readonly options: KeptOptions) {}
 
@@ -43,6 +49,7 @@ export class KeptChoices {
 
   inheritance(origin: Origin, file: string | null): Omit<Inheritance, "recordedModel"> {
     const { agent, env } = this.options;
+    this.#ownUntil = null;
     if (origin.kind !== "resume") return { own: this.#kept, isUnknown: false, carried: this.carried };
     this.#kept ??= readDrivenNote(agent.id, origin.sessionId, env);
     const own = this.#kept;
@@ -51,17 +58,29 @@ export class KeptChoices {
     return { own, isUnknown, carried: this.carried };
   }
 
-  /** Call only while a run that has been given its choices is the transcript's writer. */
-  keep({ mode, others }: Chosen, sessionId: string | null, file: string | null): void {
+  /** Call only for a run that has been given its choices. */
+  keep(chosen: Chosen, sessionId: string | null, file: string | null, isInTurn = false): void {
+    const { mode, others } = chosen;
+    if (this.#ownUntil === null || isInTurn || textOf(chosen) !== textOf(this.#kept))
+      this.#ownUntil = Date.now() + LATE_MS;
     this.carried = null;
     const folder = this.#kept?.folder ?? this.options.folder;
-    this.#kept = { version: 1, mode, others, transcriptBytes: sizeOf(file), pid: process.pid, folder };
+    const transcriptBytes = this.#bytesKnownOf(file, this.#ownUntil);
+    this.#kept = { version: 1, mode, others, transcriptBytes, pid: process.pid, folder };
     if (sessionId !== null) this.#write(sessionId, this.#kept);
   }
 
   release(sessionId: string | null): void {
     if (sessionId !== null && this.#written && this.#kept)
       this.#write(sessionId, { ...this.#kept, pid: null });
+  }
+
+  /** A terminal may use the session while this run is idle. The choices do not hold for what it adds. */
+  #bytesKnownOf(file: string | null, ownUntil: number): number {
+    const bytes = this.#kept?.transcriptBytes;
+    if (file === null || bytes === undefined) return sizeOf(file);
+    const isLater = (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > ownUntil;
+    return isLater && isUsedSince({ file, bytes }, this.options.agent.preset) ? bytes : sizeOf(file);
   }
 
   #write(sessionId: string, stored: DrivenNote): void {

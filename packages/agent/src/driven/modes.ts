@@ -36,5 +36,7 @@ export function modeToStartIn(
   order: ModeOrder | undefined,
 ) {
   if (isUnknown && order) return strictestOf([order.strict, carried?.mode, own, opening], order);
+  // With no order to go by, the user's latest choice stands, and a default is no choice.
+  if (!order && carried?.isDefaultMode) return own;
   return strictestOf([carried?.mode, own ?? (carried?.isDefaultMode ? opening : null)], order);
 }

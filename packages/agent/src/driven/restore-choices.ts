@@ -11,13 +11,23 @@ export interface Restored {
   isSafe: boolean;
 }
 
+/** A session with a history takes only these from the one that was left. Any other setting may restrict it. */
+const MODEL_CATEGORIES: readonly unknown[] = ["model", "thought_level"];
+
 /** Returns the names of the settings that the agent has, and would not take. */
 async function restoreOthers(choices: Choices, link: AgentLink, inherited: Inheritance): Promise<string[]> {
   const { own, isUnknown, carried, recordedModel } = inherited;
   const { model } = choices;
   const isOffered = model?.options.some(({ value }) => value === recordedModel);
   const recorded = model && recordedModel && isOffered ? { [model.id]: recordedModel } : {};
-  const wanted = Object.entries({ ...(isUnknown ? recorded : own?.others), ...carried?.others });
+  const isNew = !own && !isUnknown;
+  const isTakenOver = (id: string) =>
+    isNew || choices.list.some((each) => each.id === id && MODEL_CATEGORIES.includes(each.category));
+  const takenOver = Object.entries(carried?.others ?? {}).filter(([id]) => isTakenOver(id));
+  const wanted = Object.entries({
+    ...(isUnknown ? recorded : own?.others),
+    ...Object.fromEntries(takenOver),
+  });
   // The model decides which other settings there are.
   wanted.sort(([a], [b]) => Number(b === model?.id) - Number(a === model?.id));
   for (const [id, value] of wanted) await choices.attempt(link, id, value);
@@ -53,7 +63,8 @@ export async function restoreChoices(
       const reason = "Brimful cannot know which mode you last chose for this session";
       return ending(`${reason}, so ${name} starts in its strictest: ${choices.modeName}.`);
     }
-    const isStricter = carried !== null && carried.mode !== null && carried.mode !== wanted;
+    const isStricter =
+      order !== undefined && carried !== null && carried.mode !== null && carried.mode !== wanted;
     return ending(isStricter && `${name} stays in the stricter mode that it has here: ${choices.modeName}.`);
   }
   const failure = `${name} could not be put back in its earlier mode`;
