@@ -1,3 +1,6 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { zstd } from "@brimful/sessions/testing";
 import { ClaudeBuilder, CodexBuilder, PiBuilder, type TranscriptBuilder } from "@brimful/transcripts/testing";
 import { expect, test } from "vitest";
 import { createHome } from "./brimful.ts";
@@ -64,4 +67,18 @@ test("with no sessions it says so", async () => {
   const empty = createHome();
   expect((await empty.brimful(["sessions"])).stdout).toMatch(/^No .* sessions were found\.$/);
   expect((await empty.brimful(["sessions", "--json"])).stdout).toBe("[]");
+});
+
+test.each([10, 150_000])("a compressed session that is cut after %i bytes is named", async (bytes) => {
+  const text = new CodexBuilder()
+    .user("Hi")
+    .assistant({ input: 900, text: "word ".repeat(60_000) })
+    .text();
+  const { home, brimful } = createHome();
+  const file = join(home, ".codex/sessions/rollout-1.jsonl.zst");
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, zstd(text).subarray(0, bytes));
+  const { stdout, stderr } = await brimful(["sessions", "--json"]);
+  expect(JSON.parse(stdout)).toEqual([]);
+  expect(stderr).toContain(`${file} is damaged`);
 });

@@ -41,6 +41,8 @@ function rowOf(listed: ListedSession): Row {
   };
 }
 
+const warn = (problem: string) => warnOf([problem]);
+
 const rowsIn = (entries: readonly BoardEntry<Row>[]) =>
   entries.flatMap((entry) => [entry, ...entry.subagents]).map(({ session }) => session);
 
@@ -50,7 +52,7 @@ async function arrange(listed: ListedSession[], mostEarlier: number, now: number
   const shown = board.slice(0, board.filter(({ isActive }) => isActive).length + mostEarlier);
   const unread = rowsIn(shown).flatMap(({ listed }) => (listed.digest ? [] : listed));
   if (unread.length === 0) return { shown, hidden: board.length - shown.length };
-  return arrange(await withDigests(listed, new Set(unread), process.env), mostEarlier, now);
+  return arrange(await withDigests(listed, new Set(unread), process.env, warn), mostEarlier, now);
 }
 
 function jsonOf({ session, isActive }: BoardEntry<Row>) {
@@ -78,7 +80,11 @@ export async function runSessions({ json = false }): Promise<void> {
   warnOfFolders();
   const now = Date.now();
   const most = process.stdout.isTTY && !json ? MOST_EARLIER : Number.POSITIVE_INFINITY;
-  const { shown, hidden } = await arrange(listKnown({ env: process.env, cwd: process.cwd() }), most, now);
+  const { shown, hidden } = await arrange(
+    listKnown({ env: process.env, cwd: process.cwd() }, warn),
+    most,
+    now,
+  );
   warnOf(rowsIn(shown).flatMap(({ overview }) => overview?.settingsProblems ?? []));
   if (json)
     return printJson(shown.map((entry) => ({ ...jsonOf(entry), subagents: entry.subagents.map(jsonOf) })));

@@ -167,6 +167,37 @@ describe("one row for each session", () => {
     expect((await readSession({ session: id, env })).snapshot.steps).toHaveLength(3);
   });
 
+  test("a thread that was reverted after the clock went back is read from its new file", async () => {
+    const first = answered(new CodexBuilder({ id }), "Add a basket", 12_000);
+    const second = answered(reverted(id, first.records.length), "Edited", 13_000);
+    const env = homeWith({
+      [rollout(15, `${id}_${uuid(2)}`)]: second.text(),
+      [rollout(16, id)]: answered(first, "Undone", 50_000).text(),
+    });
+    expect(await rowsIn(env)).toMatchObject([{ size: 13_000 }]);
+  });
+
+  test("a thread whose history is damaged is listed, and is read again once that is restored", async () => {
+    const first = answered(new CodexBuilder({ id }), "Add a basket", 12_000);
+    const second = answered(reverted(id, first.records.length), "Edited", 13_000);
+    const [base, packed] = [`${rollout(15, id)}.zst`, zstd(first.text())];
+    const env = homeWith({
+      [base]: packed.subarray(0, -20),
+      [rollout(16, `${id}_${uuid(2)}`)]: second.text(),
+    });
+    expect(await rowsIn(env)).toMatchObject([{ title: "Edited" }]);
+    writeFileSync(join(env.HOME, base), packed);
+    expect(await rowsIn(env)).toMatchObject([{ title: "Add a basket" }]);
+  });
+
+  test("an archived thread is never the newest session", () => {
+    const env = homeWith({
+      [rollout(15, id)]: said(new CodexBuilder({ id })),
+      [`.codex/archived_sessions/${basename(rollout(16, uuid(2)))}`]: said(new CodexBuilder({ id: uuid(2) })),
+    });
+    expect(newestSession(list(env), env)?.key).toBe(id);
+  });
+
   test("a Codex thread has its latest name, whether it is compressed or archived", async () => {
     const names = [
       [1, "Old name"],

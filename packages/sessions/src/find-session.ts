@@ -29,11 +29,11 @@ function spellingsOf(folder: string): string[] {
   return [resolve(folder), ...(existsSync(folder) ? [realpathSync.native(folder)] : [])].map(comparable);
 }
 
-/** The first top-level session, among those of the folder if one is given. */
+/** The first top-level session that is not archived, among those of the folder if one is given. */
 export function newestSession(newestFirst: readonly StoredSession[], env: Environment, cwd?: string) {
   const folders = cwd === undefined ? null : spellingsOf(cwd);
   return newestFirst.find((stored) => {
-    const identity = knownIdentity(stored, env);
+    const identity = !stored.isArchived && knownIdentity(stored, env);
     if (!identity || identity.isSubagent) return false;
     return folders?.includes(comparable(folderOfSession(stored.agent.id, identity, env) ?? "")) ?? true;
   });

@@ -6,6 +6,7 @@ export { overviewOf, readingOf, refreshed, type Stated, titleOf } from "./overvi
 export { fallbackIdOf } from "./read-records.ts";
 export { Session } from "./session.ts";
 export { pruneEntries, removeEntry } from "./session-index/entries.ts";
+export { freshIdentity } from "./session-index/identity.ts";
 export { Indexer } from "./session-index/indexer.ts";
 export { type ListedSession, listKnown, storedOverview, withDigests } from "./session-index/listing.ts";
 export { currentDigest, updateDigest } from "./session-index/update-digest.ts";

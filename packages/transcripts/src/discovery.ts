@@ -2,7 +2,7 @@ import type { SessionFacts } from "@brimful/core";
 import type { Agent } from "./agent.ts";
 import { AGENTS, ANY_AGENT } from "./agents/index.ts";
 import type { Scope } from "./environment.ts";
-import { TranscriptError } from "./errors.ts";
+import { MissingFileError, TranscriptError } from "./errors.ts";
 import { refusalOf } from "./stores/files/refusal.ts";
 import { firstRecords } from "./stores/jsonl/lines.ts";
 import type { StoreEntry } from "./stores/store.ts";
@@ -65,7 +65,7 @@ export function relisted(stored: StoredSession): StoredSession {
 export const folderProblems = (scope: Scope) => AGENTS.flatMap(({ store }) => store.problems(scope));
 
 /** Agents' folders also hold other files, and sessions in which nothing was ever said. Those give null. */
-export function identityOf(stored: StoredSession): Identity | null {
+export function identityOf(stored: StoredSession, onProblem?: (message: string) => void): Identity | null {
   const { agent } = stored;
   const transcript = new Transcript(agent, () => null);
   const { facts, items } = transcript.ledger;
@@ -77,8 +77,9 @@ export function identityOf(stored: StoredSession): Identity | null {
       if (transcript.isForeign || (facts.cwd !== null && items.length > 0 && !isInCopies)) break;
     }
   } catch (error) {
-    if (error instanceof TranscriptError) return null;
-    throw error;
+    if (!(error instanceof TranscriptError)) throw error;
+    if (!(error instanceof MissingFileError)) onProblem?.(error.message);
+    return null;
   }
   const { id, parentId, isSubagent, cwd } = facts;
   return items.length > 0 ? { id, parentId, isSubagent, cwd } : null;

@@ -102,7 +102,8 @@ export class Transcript {
   /** The number of a recent record, and what reading could go on from there with. */
   checkpoint(): { record: number; state: TranscriptCheckpoint } | null {
     const own = this.ledger.checkpoint();
-    const opening = openingIn(this.ledger.items, this.from?.opening);
+    const { facts, items } = this.ledger;
+    const opening = facts.title === null ? openingIn(items, this.from?.opening) : openingIn([]);
     return own && { record: own.record, state: { ledger: own.state, opening } };
   }
 

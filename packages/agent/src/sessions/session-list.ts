@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Digest } from "@brimful/core";
 import type { Notifications, SessionSummary } from "@brimful/protocol";
-import { currentDigest, Indexer, pruneEntries, removeEntry, storedOverview } from "@brimful/sessions";
 import {
-  type Identity,
-  identityOf,
-  relisted,
-  type Scope,
-  type StoredSession,
-  watchSessions,
-} from "@brimful/transcripts";
+  currentDigest,
+  freshIdentity,
+  Indexer,
+  pruneEntries,
+  removeEntry,
+  storedOverview,
+} from "@brimful/sessions";
+import { type Identity, relisted, type Scope, type StoredSession, watchSessions } from "@brimful/transcripts";
 import { sessionIdOf, summaryOf, unreadSummaryOf } from "./summary.ts";
 
 /** Rows are worked on for this long at a stretch, newest first. */
@@ -129,7 +129,7 @@ export class SessionList {
     if (row.isIndexing || row.version === stored.version) return;
     row.version = stored.version;
     const digest = currentDigest(stored, this.scope.env);
-    row.known = digest ?? row.known ?? identityOf(stored);
+    row.known = digest ?? row.known ?? freshIdentity(stored, this.scope.env);
     if (digest || row.known === null) return;
     row.isIndexing = true;
     void this.#indexer

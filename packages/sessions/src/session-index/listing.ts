@@ -2,14 +2,15 @@ import type { Digest, Overview } from "@brimful/core";
 import {
   type Environment,
   type Identity,
-  identityOf,
   listSessions,
   type Scope,
   type StoredSession,
 } from "@brimful/transcripts";
 import { overviewOf, type Stated } from "../overview.ts";
 import { fallbackIdOf } from "../read-records.ts";
+import { Session } from "../session.ts";
 import { pruneEntries } from "./entries.ts";
+import { freshIdentity } from "./identity.ts";
 import { Indexer } from "./indexer.ts";
 import { currentDigest } from "./update-digest.ts";
 
@@ -34,12 +35,12 @@ export function storedOverview(
 }
 
 /** Every session, newest first, with the digests that the index already has. */
-export function listKnown(scope: Scope): ListedSession[] {
+export function listKnown(scope: Scope, onProblem?: (message: string) => void): ListedSession[] {
   const all = listSessions(scope);
   pruneEntries(all, scope.env);
   return all.flatMap((stored) => {
     const digest = currentDigest(stored, scope.env);
-    const identity = digest?.facts ?? identityOf(stored);
+    const identity = digest?.facts ?? freshIdentity(stored, scope.env, onProblem);
     return identity ? { stored, identity, digest } : [];
   });
 }
@@ -49,12 +50,15 @@ export async function withDigests(
   listed: readonly ListedSession[],
   wanted: ReadonlySet<ListedSession>,
   env: Environment,
+  onProblem: (message: string) => void,
 ): Promise<ListedSession[]> {
   const indexer = new Indexer(env, true);
   const filled = listed.map(async (session) => {
     if (session.digest || !wanted.has(session)) return session;
     const digest = await indexer.digest(session.stored);
-    return digest ? { ...session, identity: digest.facts, digest } : [];
+    if (digest) return { ...session, identity: digest.facts, digest };
+    await new Session(session.stored, env).update().catch(({ message }: Error) => onProblem(message));
+    return [];
   });
   return (await Promise.all(filled).finally(() => indexer.close())).flat();
 }

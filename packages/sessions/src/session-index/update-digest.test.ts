@@ -95,13 +95,23 @@ test.skipIf(process.platform === "win32")("only its owner can read it, and it ho
   expect(readFileSync(entries()[0], "utf8")).not.toContain("PRIVATE");
 });
 
-test("the entry of a deleted session goes with the next listing", async () => {
+test.each([
+  ["deleted", rmSync],
+  ["emptied", (file: string) => writeFileSync(file, "")],
+])("the entry of a session that was %s goes with the next listing", async (_, remove) => {
   const { env, file, entries, update } = sessionOf(2);
   await update();
   const [entry] = entries();
   listKnown({ env, cwd: env.HOME });
   expect(existsSync(entry)).toBe(true);
-  rmSync(file);
+  remove(file);
   listKnown({ env, cwd: env.HOME });
-  expect(entries()).toEqual([]);
+  expect(existsSync(entry)).toBe(false);
+});
+
+test("a session that has a name keeps no prompt in the index", async () => {
+  const { file, entries, update } = sessionOf(2);
+  appendFileSync(file, `${JSON.stringify({ type: "custom-title", customTitle: "Named" })}\n`);
+  await update();
+  expect(readFileSync(entries()[0], "utf8")).not.toContain("Go on");
 });

@@ -1,13 +1,14 @@
 import { type Digest, digestOf } from "@brimful/core";
 import {
   type Environment,
+  type Records,
   RewrittenError,
   type StoredSession,
   Transcript,
   TranscriptError,
 } from "@brimful/transcripts";
 import { readRecords } from "../read-records.ts";
-import { type IndexEntry, readEntry, writeEntry } from "./entries.ts";
+import { type IndexEntry, readEntry, removeEntry, writeEntry } from "./entries.ts";
 
 /** The index's digest, if the session has not changed since it was made. */
 export function currentDigest(stored: StoredSession, env: Environment): Digest | null {
@@ -15,8 +16,10 @@ export function currentDigest(stored: StoredSession, env: Environment): Digest |
   return entry?.version === stored.version ? entry.digest : null;
 }
 
+type Read = IndexEntry & Pick<Records, "lacksHistory">;
+
 /** Null where nothing was ever said. Going on from a checkpoint, also where only the whole history can tell. */
-async function readFrom(stored: StoredSession, resume: IndexEntry["resume"]): Promise<IndexEntry | null> {
+async function readFrom(stored: StoredSession, resume: IndexEntry["resume"]): Promise<Read | null> {
   const { agent, file, version } = stored;
   const records = agent.store.open(stored, resume?.bookmark);
   const transcript = new Transcript(agent, (record) => records.at(record), resume?.checkpoint);
@@ -29,6 +32,7 @@ async function readFrom(stored: StoredSession, resume: IndexEntry["resume"]): Pr
     file,
     version,
     otherFiles: records.otherFiles,
+    lacksHistory: records.lacksHistory,
     digest: digestOf(transcript.snapshot()),
     resume: next && bookmark && { bookmark, checkpoint: next.state },
   };
@@ -48,6 +52,7 @@ export async function updateDigest(stored: StoredSession, env: Environment): Pro
   if (known?.version === stored.version) return known.digest;
   const resumed = known?.resume && (await readFrom(stored, known.resume).catch(unlessUnreadable));
   const entry = resumed ?? (await readFrom(stored, null).catch(unlessUnreadable));
-  if (entry) writeEntry(stored, entry, env);
+  if (entry && !entry.lacksHistory) writeEntry(stored, entry, env);
+  else removeEntry(stored, env);
   return entry?.digest ?? null;
 }

@@ -11,6 +11,8 @@ export interface StoreEntry {
   updatedAt: number;
   /** Changes whenever the records may have. */
   version: string;
+  /** The user has put it away, and its agent will not resume it. */
+  isArchived: boolean;
 }
 
 /** A place among a session's records that a later run can go on from. It is plain JSON. */
@@ -27,6 +29,8 @@ export interface Records {
   readonly progress: number;
   /** The files besides the entry's that they came from. */
   readonly otherFiles: readonly string[];
+  /** Whether a history that they point to could not be had. It may turn up with no change to the session. */
+  readonly lacksHistory: boolean;
   /** One that was handed out, by its number from 0. Null where it is no longer there. */
   at(record: number): JsonObject | null;
   /** Null where reading could not start at that record. */

@@ -24,6 +24,9 @@ export const store = jsonlStore({
   roots: ({ env }) => rootsIn(codexHome(env)),
   // rollout-<time>-<thread>. After a revert the thread goes on in rollout-<time>-<thread>_<new id>.
   idInName: (name) => /^rollout-[\dT-]{19}-([^_]+)/.exec(name)?.[1] ?? name,
+  // The time in a name is local, and can go back. The new id is a UUID that starts with the true time.
+  orderInName: (name) => name.split("_")[1] ?? "",
+  isArchived: (file) => /[\\/]archived_sessions[\\/]/.test(file),
   baseOf(first, file) {
     const base = objectOf(objectOf(first.payload).history_base);
     // Despite its name, `thread_id` is the last id in the name of a file.

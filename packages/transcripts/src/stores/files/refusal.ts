@@ -14,6 +14,7 @@ const CAUSES: readonly [RegExp, string][] = [
   // biome-ignore-end lint/suspicious/noControlCharactersInRegex: these are the formats' first bytes
   [/^(?:\xef\xbb\xbf)?\s*\[\s*\{/, "it is one JSON array, where each record needs a line of its own"],
   [/^(?:\xef\xbb\xbf)?\s*\{\s*\n/, "it is pretty-printed, where each record needs to be on one line"],
+  [/\}\r\{"/, "its lines end in a carriage return alone, where each needs a line feed"],
   [/^(?:\xef\xbb\xbf)?\s*\{"/m, "none of its records is one that such a transcript has"],
 ];
 

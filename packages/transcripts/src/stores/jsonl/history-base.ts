@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
+import { TranscriptError } from "../../errors.ts";
 import { type OpenFile, openFile } from "../files/open-file.ts";
 import { filesUnder, type Root } from "../files/walk.ts";
 import { EXTENSION, type HistoryBase, type JsonlLayout, nameOf } from "./layout.ts";
@@ -33,20 +34,35 @@ function findBase({ fileId, roots }: HistoryBase, fork: OpenFile): string | unde
   return isCurrent ? path : walks.set(key, walk(folders)).get(key)?.byId.get(fileId);
 }
 
-/** The lines of the history that a fork points to, after those of that history's own base. */
+function openBase(path: string | undefined): OpenFile | null {
+  try {
+    return path === undefined ? null : openFile(path);
+  } catch (error) {
+    if (error instanceof TranscriptError) return null;
+    throw error;
+  }
+}
+
+/**
+ * The lines of the history that a fork points to, after those of that history's own base. A base that is
+ * missing or cannot be read is left out, and `onLost` is called.
+ */
 export function* baseLines(
   fork: OpenFile,
   layout: JsonlLayout,
+  onLost: () => void,
   visited = new Set([fork.path]),
 ): Generator<{ line: Line; path: string }> {
   if (!layout.baseOf) return;
   const [first] = readLines(fork, 0, SMALL_CHUNK);
   const base = first?.record && layout.baseOf(first.record, fork.path);
-  const path = base && findBase(base, fork);
-  if (!base || !path || visited.has(path)) return;
-  const parent = openFile(path);
+  if (!base) return;
+  const parent = openBase(findBase(base, fork));
+  if (!parent) return onLost();
+  const { path } = parent;
   try {
-    yield* baseLines(parent, layout, visited.add(path));
+    if (visited.has(path)) return;
+    yield* baseLines(parent, layout, onLost, visited.add(path));
     for (const line of readLines(parent)) {
       if (line.record && !base.includes(line.record)) break;
       yield { line, path };

@@ -18,6 +18,9 @@ export interface JsonlLayout {
   roots(scope: Scope): Root[];
   /** The session's id in a file's name, which is given without its extension. */
   idInName(name: string): string;
+  /** For a session that can go on in another file: what its files' names are sorted by, the latest last. */
+  orderInName?(name: string): string;
+  isArchived?(file: string): boolean;
   baseOf?(firstRecord: JsonObject, file: string): HistoryBase | null;
 }
 

@@ -37,6 +37,7 @@ function continues(last: Position, file: OpenFile): boolean {
 /** The records of one file, after those of the history that it points to. */
 export class JsonlRecords implements Records {
   progress = 0;
+  lacksHistory = false;
   /** Null before the first reading, and "broken" after one that did not reach the end. */
   #position: Position | "broken" | null;
   /** By record number: where its line is. Only a fork's first records have a file of their own. */
@@ -65,7 +66,10 @@ export class JsonlRecords implements Records {
         this.#offsets.length = 0;
         throw new RewrittenError();
       }
-      for (const { line, path } of last ? [] : baseLines(file, this.layout)) {
+      const onLost = () => {
+        this.lacksHistory = true;
+      };
+      for (const { line, path } of last ? [] : baseLines(file, this.layout, onLost)) {
         if (line.record) this.#offsets.push(line.offset);
         if (line.record) this.#baseFiles.push(path);
         yield line.record;

@@ -12,12 +12,6 @@ import { JsonlRecords } from "./records.ts";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
-/** Of two files of one session. An agent that goes on in a new file puts the time in its name. */
-function laterOf(a: StoreEntry, b: StoreEntry): StoreEntry {
-  const [nameA, nameB] = [nameOf(a.file), nameOf(b.file)];
-  return (nameA === nameB ? a.updatedAt > b.updatedAt : nameA > nameB) ? a : b;
-}
-
 function problemOf(folder: string): string[] {
   try {
     opendirSync(folder).closeSync();
@@ -37,7 +31,20 @@ export function jsonlStore(layout: JsonlLayout): Store {
   }
 
   function entryOf(file: string, stats: Stats | undefined = tryStat(file)): StoreEntry {
-    return { key: keyOf(file), file, updatedAt: stats?.mtimeMs ?? 0, version: versionOf(stats) ?? "" };
+    const isArchived = layout.isArchived?.(file) ?? false;
+    return {
+      key: keyOf(file),
+      file,
+      updatedAt: stats?.mtimeMs ?? 0,
+      version: versionOf(stats) ?? "",
+      isArchived,
+    };
+  }
+
+  /** Of two files of one session. */
+  function laterOf(a: StoreEntry, b: StoreEntry): StoreEntry {
+    const [orderA = "", orderB = ""] = [a, b].map(({ file }) => layout.orderInName?.(nameOf(file)));
+    return (orderA === orderB ? a.updatedAt > b.updatedAt : orderA > orderB) ? a : b;
   }
 
   const inFile = (file: string) => entryOf(realPathOf(file) ?? file);
