@@ -19,7 +19,8 @@ const FOLDERS = {
 };
 
 const breakIndex = (index: string) => {
-  for (const name of readdirSync(index)) truncateSync(join(index, name), 200);
+  for (const entry of readdirSync(index, { recursive: true, withFileTypes: true }))
+    if (entry.isFile()) truncateSync(join(entry.parentPath, entry.name), 200);
 };
 const blockIndex = (index: string) => {
   rmSync(index, { recursive: true });

@@ -15,6 +15,12 @@ export function agentsNode(): string {
   );
 }
 
+/** Claude Code itself, which the ACP adapter's package brings. */
+export function claudeBinary(): string {
+  const name = `claude-agent-sdk-${process.platform}-${process.arch}`;
+  return join(import.meta.dirname, "installs/node_modules/@anthropic-ai", name, "claude");
+}
+
 export function installedScript(name: "claude-agent-acp" | "codex-acp" | "codex" | "pi" | "pi-acp"): string {
   const link = join(import.meta.dirname, "installs/node_modules/.bin", name);
   if (!existsSync(link))

@@ -12,7 +12,11 @@ import {
 import { describe, expect, test } from "vitest";
 import { lines, numbered, Work } from "./work.ts";
 
-const LIMITS = { window: { tokens: 200_000, source: "agent" }, reserveTokens: 30_000 } as const;
+const LIMITS = {
+  window: { tokens: 200_000, source: "agent" },
+  compactsAt: 170_000,
+  compactionSource: "agent",
+} as const;
 const timelineOf = (work: Work<TranscriptBuilder>) => buildTimeline(work.source().snapshot, LIMITS);
 
 function turns(count: number, growth: number, work = new Work(new ClaudeBuilder()).reply()) {

@@ -117,7 +117,8 @@ test("a session that is not open is ranked and announced by what only the middle
   long.rename("Importer, second try");
   long.showContext("30k / 300k (10%)", "33k");
   fill(170_000);
-  writeSession(home, "Fix the checkout").turn("Go on", "Done.", 120_000);
+  // It takes the window that its sibling has stated, and is the nearer to compaction within that.
+  writeSession(home, "Fix the checkout").turn("Go on", "Done.", 190_000);
   const { page } = await start({
     cwd: join(home, "shop"),
     prepare: (blank) => blank.addInitScript(NOTIFICATIONS),
@@ -152,7 +153,7 @@ test("a notification is off at first, and then fires once each time a session ne
   await eventually(() => page.getByRole("checkbox").isChecked()).toBe(true);
   await grow(140, 155, 148, 160);
   expect(await page.title()).toBe(
-    "Brimful|Fix the checkout: Claude Code · 78% full · 12.0K until compaction",
+    "Brimful|Fix the checkout: Claude Code · 78% full · about 12.0K until compaction",
   );
   await grow(30, 158);
   expect((await page.title()).split("|")).toHaveLength(3);

@@ -20,19 +20,23 @@ test("the status bar is the footer, and the least useful parts go first when it 
       ),
   });
   const footer = page.locator("footer");
+  await page.setViewportSize({ width: 1440, height: 800 });
   await textOf(footer).toMatch(
-    /^claude-opus-4-6 main ↑20.0K ↓5 1.0s 5.0 tok\/s cache warm \d.* \$0.13 at list prices 20K \/ ~200K$/,
+    /^claude-opus-4-6 main ↑20.0K ↓5 1.0s 5.0 tok\/s cache warm \d.* \$0.13 at list prices about 147K until compaction 20K \/ ~200K$/,
   );
   expect(costs).toContainEqual({ amount: expect.closeTo(0.125, 2), currency: "USD" });
 
   await page.setViewportSize({ width: 720, height: 600 });
-  await textOf(footer).toMatch(/^claude-opus-4-6 cache warm [\w: ]+ 20K \/ ~200K$/);
+  await textOf(footer).toMatch(
+    /^claude-opus-4-6 cache warm [\w: ]+ about 147K until compaction 20K \/ ~200K$/,
+  );
 });
 
 test("the cache counts down, and no timer runs once it is cold", async ({ start, home }) => {
   writeSession(home, "Fix the checkout", { minutesAgo: 1 });
   const { page } = await start({ prepare: (blank) => blank.clock.install() });
   const footer = page.locator("footer");
+  await page.setViewportSize({ width: 1440, height: 800 });
   await textOf(footer).toMatch(/cache warm [34]:\d\d/);
   await page.clock.fastForward("05:00");
   await textOf(footer).toContain("cache cold");

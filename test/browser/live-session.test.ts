@@ -1,4 +1,5 @@
-import { appendFileSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { test } from "./fixture.ts";
 import {
@@ -113,13 +114,51 @@ test("an assumed window is changed in one click, or typed, and can be made autom
   const other = page.getByLabel("Other window size");
   await other.fill("lots");
   await other.press("Enter");
-  await textOf(page.getByRole("alert")).toContain("1,000 tokens or more");
+  await textOf(page.getByRole("alert")).toContain("from 1K to 50M");
   await other.fill("272k");
   await other.press("Enter");
   await textOf(meter(page)).toBe("20K / 272K");
 
   await page.getByRole("button", { name: "Automatic" }).click();
   await textOf(meter(page)).toBe("20K / ~200K");
+});
+
+test("a typed window is kept on leaving the field, and says what it covers", async ({ start, home }) => {
+  writeSession(home, "Fix the checkout");
+  const { page } = await start();
+  await meter(page).click();
+  await textOf(popover(page)).toContain("covers all Claude Code sessions on claude-opus-4-6");
+  const other = page.getByLabel("Other window size");
+  await other.fill("1,5M");
+  await other.press("Tab");
+  await textOf(meter(page)).toBe("20K / 1.5M");
+  expect(await other.inputValue()).toBe("1,500,000");
+
+  await other.fill("300.000");
+  await page.mouse.click(600, 100);
+  await textOf(meter(page)).toBe("20K / 300K");
+
+  await meter(page).click();
+  await other.fill("500k");
+  await other.press("Escape");
+  await meter(page).click();
+  expect(await other.inputValue()).toBe("300K");
+
+  await other.fill("10k");
+  await other.press("Enter");
+  await textOf(popover(page)).toContain("Your 10K is not used");
+  await textOf(meter(page)).toBe("20K / ~200K");
+  expect(await accessibilityViolations(page)).toEqual([]);
+});
+
+test("a window that is set on the sample is not stored", async ({ start, home }) => {
+  const { page } = await start();
+  await meter(page).click();
+  await page.getByRole("button", { name: "Change" }).click();
+  await textOf(popover(page)).toContain("This changes only the sample.");
+  await page.getByRole("button", { name: "1M", exact: true }).click();
+  await textOf(meter(page)).toContain("/ 1M");
+  expect(existsSync(join(home, ".config/brimful/settings.json"))).toBe(false);
 });
 
 test("damaged lines are counted, and a deleted file stays on screen", async ({ start, home }) => {

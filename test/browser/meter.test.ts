@@ -8,7 +8,7 @@ test("the ring, the bar and the seven rows render from the two notifications alo
   sendUpdate({ ...usage(134_200, 200_000), cost: { amount: 2.84, currency: "USD" } });
   sendBreakdown();
 
-  await textOf(page.locator("footer")).toBe("$2.84 134K / 200K");
+  await textOf(page.locator("footer")).toBe("$2.84 66K free 134K / 200K");
   expect(await meter(page).locator("circle").last().getAttribute("stroke-dasharray")).toBe("67 100");
   await meter(page).click();
   await textOf(page.getByRole("treeitem")).toBe(
@@ -48,7 +48,7 @@ test("the popover shows the total before the breakdown, and drops one that a com
   const { page, sendUpdate, sendBreakdown } = await startScripted(start);
   sendUpdate(usage(134_200, 200_000, {}));
   await meter(page).click();
-  await textOf(popover(page)).toMatch(/67% full 32.8K until compaction No breakdown yet/);
+  await textOf(popover(page)).toMatch(/67% full About 32.8K until compaction No breakdown yet/);
   expect(await accessibilityViolations(page)).toEqual([]);
 
   sendBreakdown();
@@ -74,9 +74,9 @@ test("no room is shown once compaction is due, and over the window is shown as o
   sendUpdate(usage(134_200, 150_000, {}));
   sendBreakdown();
   await meter(page).click();
-  await textOf(popover(page)).toMatch(/89% full Compaction is due .* Free 0 /);
+  await textOf(popover(page)).toMatch(/89% full Compaction is about due .* Free 0 /);
 
-  sendUpdate(usage(134_200, 128_000, {}));
+  sendUpdate(usage(134_200, 128_000, { reserveSource: "agent" }));
   await textOf(popover(page)).toContain("105% full 6.2K over the window");
   expect(await accessibilityViolations(page)).toEqual([]);
 });

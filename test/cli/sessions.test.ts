@@ -33,8 +33,8 @@ test("the board lists active sessions first, nearest to compaction first, with s
   const { stdout } = await brimful(["sessions"]);
   expect(stdout.split("\n")).toEqual([
     expect.stringMatching(/^Active +Full +Free +Title/),
-    expect.stringMatching(/^━{5}· +83% +\d+K +Nearly there +Codex +5 min +full +\/projects\/shop$/),
-    expect.stringMatching(/^━{1,2}·+ +\d+% +\d+K +Plan it +Claude Code +1 h +lead /),
+    expect.stringMatching(/^━{5}· +83% +~\d+K +Nearly there +Codex +5 min +full +\/projects\/shop$/),
+    expect.stringMatching(/^━{1,2}·+ +\d+% +~\d+K +Plan it +Claude Code +1 h +lead /),
     expect.stringMatching(/└ Look around +Claude Code +now +scout /),
     "",
     expect.stringMatching(/^Earlier /),

@@ -46,7 +46,7 @@ const usageOf = (tokens: number) => ({
 
 test("it joins what Claude Code states with what the transcript shows", async () => {
   expect((await run(inputFor(answered()), { NO_COLOR: "1", COLUMNS: "160" })).stdout).toBe(
-    "━───────── 12% 120K/1M · claude-opus-4-6[1m] high · main · ↑120.0K ↓240 · $2.84 · 4.0s 60 tok/s · cache warm until 09:05",
+    "━───────── 12% 120K/1M · about 847K until compaction · claude-opus-4-6[1m] high · main · ↑120.0K ↓240 · $2.84 · 4.0s 60 tok/s · cache warm until 09:05",
   );
 });
 
@@ -57,7 +57,7 @@ test("a long transcript gives its context and its totals", async () => {
       .user("word ".repeat(1000))
       .assistant({ input: 120_000 + step * 1000, output: 10, text: "Noted." });
   }
-  const shown = await line(session);
+  const { stdout: shown } = await run(inputFor(session), { NO_COLOR: "1", COLUMNS: "160" });
   expect(shown).toMatch(/22% 220K\/1M.*\$2\.84/);
   expect(shown).toContain("↑17.17M ↓1.2K");
 });
@@ -90,7 +90,7 @@ test("the cache is cold after a long pause or a model switch, and Claude Code's 
 
 test("it fits COLUMNS, and has colour unless NO_COLOR is set", async () => {
   expect((await run(inputFor(answered()), { COLUMNS: "44", NO_COLOR: "1" })).stdout).toBe(
-    "12% 120K/1M · cache warm until 09:05",
+    "12% · about 847K until compaction",
   );
   expect((await run(inputFor(answered()), {})).stdout).toContain("\x1b[38;5;35m12%");
 });

@@ -1,4 +1,4 @@
-import { abbreviateHome, counted, type Overview } from "@brimful/core";
+import { abbreviateHome, counted, fullnessOf, type Overview, publishedLimits } from "@brimful/core";
 import { arrangeBoard, type BoardEntry, type BoardSession, boardLines } from "@brimful/core/board";
 import {
   fallbackIdOf,
@@ -35,9 +35,7 @@ function rowOf(listed: ListedSession): Row {
     agentLabel: stored.agent.label,
     folder: abbreviateHome(cwd ?? "", homeOf(process.env)),
     title: overview ? titleOf(overview) : "",
-    usedTokens: digest?.usedTokens ?? 0,
-    windowTokens: overview?.limits.window.tokens ?? null,
-    reserveTokens: overview?.limits.reserveTokens ?? null,
+    fullness: overview && fullnessOf(overview.digest.usedTokens, overview.limits),
   };
 }
 
@@ -56,7 +54,8 @@ async function arrange(listed: ListedSession[], mostEarlier: number, now: number
 }
 
 function jsonOf({ session, isActive }: BoardEntry<Row>) {
-  const { id, title, cwd, listed, overview, usedTokens, reserveTokens } = session;
+  const { id, title, cwd, listed, overview } = session;
+  const limits = overview && publishedLimits(overview.limits);
   const { stored, identity, digest } = listed;
   return {
     id,
@@ -66,9 +65,10 @@ function jsonOf({ session, isActive }: BoardEntry<Row>) {
     title,
     updatedAt: new Date(stored.updatedAt).toISOString(),
     reportedInputTokens: digest?.reportedInputTokens,
-    usedTokens,
+    usedTokens: digest?.usedTokens ?? 0,
     window: overview?.limits.window,
-    reserveTokens,
+    compactsAtTokens: limits?.compactsAtTokens ?? null,
+    reserveTokens: limits?.reserveTokens ?? null,
     isSubagent: identity.isSubagent,
     parentId: identity.parentId,
     isActive,

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { isatty } from "node:tty";
+import { type Digest, digestOf, Ledger, NO_FACTS, NO_LIMIT_EVIDENCE } from "@brimful/core";
 import {
   buildFooter,
   EMPTY_FOOTER,
@@ -7,40 +8,63 @@ import {
   footerLine,
   formatCacheDeadline,
 } from "@brimful/core/footer";
-import { storedOverview, updateDigest } from "@brimful/sessions";
+import { fallbackIdOf, noteTold, overviewOf, updateDigest } from "@brimful/sessions";
 import {
+  canonicalModel,
   claudeCode,
   parseStatuslineInput,
   type StatuslineInput,
+  shownWindow,
 } from "@brimful/transcripts/agents/claude-code";
 
 /** Claude Code sets COLUMNS, and indents the line within them. */
 const MARGIN = 4;
 const DEFAULT_WIDTH = 120;
 
-function statedContext({ usage, windowTokens }: StatuslineInput): Footer["context"] {
-  const usedTokens = usage && usage.inputTokens + usage.outputTokens;
-  return usedTokens === null
-    ? null
-    : { usedTokens, isEstimate: false, windowTokens, isWindowAssumed: false, reserveTokens: null };
+/** Claude Code names the file before it writes it. */
+const unwritten = (model: string | null): Digest => ({
+  ...digestOf(new Ledger().snapshot()),
+  facts: { ...NO_FACTS, model },
+});
+
+/** The digest with the model that comes next. A gateway's name for it cannot be compared with a response's. */
+function withModel(digest: Digest, model: string | null): Digest {
+  const { facts } = digest;
+  if (!model?.startsWith("claude-") || canonicalModel(model) === canonicalModel(facts.model ?? ""))
+    return digest;
+  const unknown = { ...NO_LIMIT_EVIDENCE, window: null, workingWindow: null, reserve: null };
+  return { ...digest, peakTokens: 0, facts: { ...facts, ...unknown, model: model.replace(/\[1m\]$/, "") } };
 }
 
 async function recordedFooter(input: StatuslineInput): Promise<Footer> {
-  const stated = statedContext(input);
-  const { transcriptPath, model, windowTokens, cacheExpiresAt } = input;
+  const { env } = process;
+  const { transcriptPath, usage, cacheExpiresAt } = input;
   const stored =
     transcriptPath === null ? null : { ...claudeCode.store.inFile(transcriptPath), agent: claudeCode };
-  // Claude Code names the file before it writes it.
-  const digest = stored && (await updateDigest(stored, process.env));
-  if (!stored || !digest) return { ...EMPTY_FOOTER, context: stated, cacheExpiresAt };
-  // A gateway's name for a model cannot be compared with the one in a response.
-  const facts = model?.startsWith("claude-") ? { ...digest.facts, model } : digest.facts;
-  const told = { agentWindow: windowTokens ?? undefined, cache: { expiresAt: cacheExpiresAt ?? undefined } };
-  const footer = buildFooter(storedOverview(stored, { ...digest, facts }, process.env, told));
-  const isWritten = digest.lastInputTokens === input.usage?.inputTokens;
-  if (!stated || !footer.context || isWritten) return footer;
+  const read = stored && (await updateDigest(stored, env));
+  if (!read && !usage) return { ...EMPTY_FOOTER, cacheExpiresAt };
+  const known = withModel(read ?? unwritten(input.model), input.model);
+  const digest = { ...known, peakTokens: Math.max(known.peakTokens, usage?.inputTokens ?? 0) };
+  const described = {
+    agent: claudeCode,
+    id: stored ? fallbackIdOf(stored) : "",
+    file: stored?.file ?? null,
+    digest,
+  };
+
+  const agentWindow = input.windowTokens ?? undefined;
+  const expected = overviewOf(described, env, { agentWindow, userWindow: null }).limits.window.tokens;
+  const told = { agentWindow, shownWindow: shownWindow(input, digest.facts.agentVersion, expected) };
+  if (stored && read && agentWindow) noteTold(stored, digest.facts, told, env);
+  const cache = { expiresAt: cacheExpiresAt ?? undefined };
+  const footer = buildFooter(overviewOf(described, env, { ...told, cache }));
+  if (!usage || !footer.context || digest.lastInputTokens === usage.inputTokens) return footer;
   // The file trails the agent, so its totals lack the latest response.
-  const context = { ...footer.context, usedTokens: stated.usedTokens, isEstimate: false };
+  const context = {
+    ...footer.context,
+    usedTokens: usage.inputTokens + usage.outputTokens,
+    isEstimate: false,
+  };
   return { ...footer, context, totals: null, lastResponse: null, cacheExpiresAt };
 }
 

@@ -135,7 +135,11 @@ export interface ContextReport {
   reportedInputTokens: number | null;
   /** The request that would be sent next. */
   usedTokens: number;
+  /** The window that the agent works within, which can be smaller than its model's. */
   window: { tokens: number | null; source: WindowSource };
+  /** Null where it is unknown, or automatic compaction is off. */
+  compactsAtTokens: number | null;
+  /** The window less `compactsAtTokens`; 0 where automatic compaction is off. */
   reserveTokens: number | null;
   reserveSource: ReserveSource;
   freeTokens: number | null;

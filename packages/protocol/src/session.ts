@@ -1,6 +1,9 @@
 import type { AgentName, Evidence } from "./report.ts";
 import type { UsageUpdate } from "./usage.ts";
 
+/** The made-up session that is shown on a machine with none. */
+export const SAMPLE_SESSION_ID = "sample";
+
 /** One line of the session list. */
 export interface SessionSummary {
   /** Names the session in every method. It is opaque: two files may hold the same agent's id. */

@@ -17,6 +17,9 @@ export const breakdownSchema = z.object({
 /** What Brimful adds to ACP's `usage_update`, under `_meta.brimful`. */
 export const usageMetaSchema = z.object({
   windowSource: z.enum(["user", "agent", "observed", "assumed"]),
+  /** The user's correction, even where the session has disproved it. */
+  userWindow: z.optional(tokens),
+  compactsAtTokens: z.optional(z.nullable(tokens)),
   reserveTokens: z.nullable(tokens),
   reserveSource: z.enum(["agent", "observed", "assumed"]),
   /** Whether a provider's figure stands behind `used`, and if not, why. `adjusted` is one that Brimful changed. */

@@ -5,40 +5,39 @@ import { readSettings } from "./settings/settings.ts";
 type Hints = LimitHints & { settingsProblems: string[] };
 
 /** Nothing is known of where any other agent compacts, or of its usual window. */
-const NO_HINTS: LimitHints = { usualWindows: [], defaultWindow: 0, usualReserve: () => null };
+const NO_HINTS: LimitHints = { likelyWindows: [], possibleWindows: [], usualCompactsAt: () => null };
 
-function readHints(
-  agent: Agent | undefined,
-  facts: SessionFacts,
-  windowKey: string,
-  env: Environment,
-): Hints {
-  const problems = new Set<string>();
-  const hints = agent?.limitHints(facts, env, (file, parse) => {
-    const { settings, problem } = readSettingsFile(file, parse);
-    if (problem) problems.add(problem);
-    return settings;
-  });
-  const userWindow = readSettings(env).settings.windows[windowKey];
-  return { ...(hints ?? NO_HINTS), userWindow, settingsProblems: [...problems] };
+/** A list asks for thousands of sessions in one go, and they share settings. Nothing is kept beyond that. */
+function sharedRead<Value>() {
+  const recent = new Map<Environment, Map<string, Value>>();
+  return (env: Environment, key: string, read: () => Value): Value => {
+    if (recent.size === 0) queueMicrotask(() => recent.clear());
+    const known = recent.get(env) ?? new Map<string, Value>();
+    const value = known.get(key) ?? read();
+    recent.set(env, known.set(key, value));
+    return value;
+  };
 }
 
-const recent = new Map<Environment, Map<string, Hints>>();
+const agentHints = sharedRead<Hints>();
+const userWindows = sharedRead<Record<string, number>>();
 
-/**
- * What Brimful's settings and the agent's say of a session's limits. A list asks for thousands of sessions
- * in one go, and they share settings. Nothing is kept beyond that.
- */
-export function hintsOf(
-  agent: Agent | undefined,
-  facts: SessionFacts,
-  windowKey: string,
-  env: Environment,
-): Hints {
-  if (recent.size === 0) queueMicrotask(() => recent.clear());
-  const known = recent.get(env) ?? new Map<string, Hints>();
-  const key = [windowKey, facts.agentVersion, facts.provider, facts.model, facts.cwd].join("\n");
-  const hints = known.get(key) ?? readHints(agent, facts, windowKey, env);
-  recent.set(env, known.set(key, hints));
-  return hints;
+/** What an agent's settings and defaults say of a session's limits. */
+export function agentHintsOf(agent: Agent | undefined, facts: SessionFacts, env: Environment): Hints {
+  const key = [agent?.id, facts.agentVersion, facts.provider, facts.model, facts.window, facts.cwd].join(
+    "\n",
+  );
+  return agentHints(env, key, () => {
+    const problems = new Set<string>();
+    const hints = agent?.limitHints(facts, env, (file, parse) => {
+      const { settings, problem } = readSettingsFile(file, parse);
+      if (problem) problems.add(problem);
+      return settings;
+    });
+    return { ...(hints ?? NO_HINTS), settingsProblems: [...problems] };
+  });
+}
+
+export function userWindowOf(windowKey: string, env: Environment): number | undefined {
+  return userWindows(env, "", () => readSettings(env).settings.windows)[windowKey];
 }

@@ -9,10 +9,13 @@ import {
 } from "@brimful/core";
 import { type CacheHints, LONG_CACHE_MS } from "@brimful/core/footer";
 import { agentWithId, type Environment, homeOf, type Transcript } from "@brimful/transcripts";
-import { hintsOf } from "./hints.ts";
+import { agentHintsOf, userWindowOf } from "./hints.ts";
+import { notedLimits } from "./limit-notes.ts";
 
 /** What a running agent says of its session, which outranks its settings. */
-export interface Stated extends Pick<LimitHints, "agentWindow" | "agentReserve"> {
+export interface Stated extends Pick<LimitHints, "agentWindow" | "shownWindow" | "agentCompactsAt"> {
+  /** In place of the stored correction, for a session that is made up. */
+  userWindow?: number | null;
   cache?: CacheHints;
 }
 
@@ -27,7 +30,7 @@ export interface Described {
   windowKey?: string;
 }
 
-/** The one place where a digest meets the settings, for the meter as for a row or the status line. */
+/** The one place where a digest meets the settings and the notes, for the meter as for a row or the status line. */
 export function overviewOf(described: Described, env: Environment, stated: Stated = {}): Overview {
   const { agent, file, digest } = described;
   const { facts } = digest;
@@ -35,16 +38,25 @@ export function overviewOf(described: Described, env: Environment, stated: State
   const id = facts.id ?? described.id;
   // A window is set for an agent and a model, so that it holds for the sessions that follow.
   const windowKey = described.windowKey ?? `${agent.id}/${facts.model ?? "default"}`;
-  const { settingsProblems, ...hints } = hintsOf(known, facts, windowKey, env);
-  const { agentWindow = hints.agentWindow, agentReserve = hints.agentReserve } = stated;
+  const { settingsProblems, ...settings } = agentHintsOf(known, facts, env);
+  const { told, siblings } = notedLimits({ agentId: agent.id, id, file, facts }, settings, env);
+  const { userWindow = userWindowOf(windowKey, env) } = stated;
+  const hints: LimitHints = {
+    ...settings,
+    userWindow: userWindow ?? undefined,
+    agentWindow: stated.agentWindow ?? told.agentWindow ?? settings.agentWindow,
+    shownWindow: stated.shownWindow ?? told.shownWindow,
+    agentCompactsAt: stated.agentCompactsAt ?? settings.agentCompactsAt,
+  };
   return {
     agent,
     id,
     title: known?.nameOf?.(id, env) ?? facts.title,
     file,
     digest,
-    limits: resolveLimits(digest, { ...hints, agentWindow, agentReserve }),
+    limits: resolveLimits(digest, hints, siblings),
     windowKey,
+    userWindow: hints.userWindow,
     cache: { lifetimeMs: agent.asksForLongCache?.(env) ? LONG_CACHE_MS : undefined, ...stated.cache },
     settingsProblems,
   };

@@ -1,5 +1,5 @@
 import type { Reading } from "@brimful/core";
-import { readingOf } from "@brimful/sessions";
+import { readingOf, type Stated } from "@brimful/sessions";
 import type { Environment } from "@brimful/transcripts";
 import { SampleWriter } from "./sample-writer.ts";
 import { lines } from "./setup.ts";
@@ -95,12 +95,13 @@ function writeFlakyTest(session: SampleWriter): void {
   session.respond({ text: ANSWER, output: 64 });
 }
 
+/** A correction on the sample is only for trying out, and the stored ones are not for it. */
+export const sampleLimits = (userWindow: number | null): Stated => ({ agentWindow: 200_000, userWindow });
+
 /** A made-up Claude Code session, for a machine that has none. It goes through the same reader as any. */
 export function createSample(env: Environment): Reading {
   const session = new SampleWriter("Fix flaky checkout test");
   writeEarlierWork(session);
   writeFlakyTest(session);
-  const transcript = session.finish();
-  transcript.ledger.apply({ type: "facts", facts: { window: 200_000 } }, transcript.records);
-  return readingOf(transcript, env);
+  return readingOf(session.finish(), env);
 }

@@ -1,4 +1,4 @@
-import { describeRoom, formatShare, fullnessLevel } from "@brimful/core";
+import { describeRoom, formatShare, fullnessLevel, fullnessOfUpdate } from "@brimful/core";
 import { ACTIVE_MS } from "@brimful/core/board";
 import type { Alert, SessionSummary } from "@brimful/protocol";
 
@@ -11,9 +11,9 @@ export class Alerts {
   /** A session that is red when it is first seen is no news until it changes. */
   check({ sessionId, title, agentLabel, isSubagent, updatedAt, usage }: SessionSummary): Alert | null {
     if (isSubagent || !usage?.size || Date.now() - updatedAt > ACTIVE_MS) return null;
-    const { used, size } = usage;
-    const reserve = usage._meta?.brimful.reserveTokens ?? null;
-    const level = fullnessLevel(used, size, reserve);
+    const fullness = fullnessOfUpdate(usage);
+    const { used, size } = fullness;
+    const level = fullnessLevel(fullness);
     const before = this.#seen.get(sessionId);
     // Only a fall as far as a compaction's starts another run-up.
     const hasAlerted = before?.hasAlerted === true && (level === "red" || level === "orange");
@@ -21,9 +21,7 @@ export class Alerts {
       level === "red" && !hasAlerted && before !== undefined && before.used !== used && this.isWanted();
     this.#seen.set(sessionId, { used, hasAlerted: hasAlerted || isDue });
     if (!isDue) return null;
-    const body = [agentLabel, `${formatShare(used, size)} full`, describeRoom(used, size, reserve)].join(
-      " · ",
-    );
+    const body = [agentLabel, `${formatShare(used, size)} full`, describeRoom(fullness)].join(" · ");
     return { sessionId, title, body };
   }
 }

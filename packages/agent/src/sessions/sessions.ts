@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Reading } from "@brimful/core";
 import type { Result } from "@brimful/core/answers";
-import type { Notifications, SessionSummary } from "@brimful/protocol";
+import { type Notifications, SAMPLE_SESSION_ID, type SessionSummary } from "@brimful/protocol";
 import {
   changeSettings,
   followSettings,
@@ -18,7 +18,7 @@ import {
   sessionInFile,
 } from "@brimful/transcripts";
 import { type Drive, DrivenSession } from "../driven/driven-session.ts";
-import { createSample } from "../sample/sample.ts";
+import { createSample, sampleLimits } from "../sample/sample.ts";
 import { Alerts } from "./alerts.ts";
 import type { Notify, OpenSession } from "./open-session.ts";
 import { SessionList } from "./session-list.ts";
@@ -31,8 +31,6 @@ export interface HostOptions {
   cwd: string;
   env: Environment;
 }
-
-const SAMPLE_ID = "sample";
 
 interface Loaded {
   session: OpenSession;
@@ -57,6 +55,7 @@ export class Sessions {
   /** The session in the file that the user named. */
   readonly #namedId: string | undefined;
   #sample: Reading | null = null;
+  #sampleWindow: number | null = null;
 
   constructor(private readonly options: HostOptions) {
     const { file, cwd, env } = options;
@@ -96,15 +95,11 @@ export class Sessions {
     const newest = this.#namedId
       ? undefined
       : (newestSession(stored, env, cwd) ?? newestSession(stored, env));
-    const watchedId = this.#namedId ?? (newest ? sessionIdOf(newest) : SAMPLE_ID);
+    const watchedId = this.#namedId ?? (newest ? sessionIdOf(newest) : SAMPLE_SESSION_ID);
     const sessions = this.#undriven(this.#list.summaries(watchedId));
     sessions.push(...drivenSessions.map(({ summary }) => summary));
-    if (watchedId === SAMPLE_ID) this.#sample ??= createSample(env);
-    if (this.#sample)
-      sessions.push({
-        ...summaryOf(SAMPLE_ID, refreshed(this.#sample, env), Date.now(), env),
-        isSample: true,
-      });
+    if (watchedId === SAMPLE_SESSION_ID) this.#sample ??= createSample(env);
+    sessions.push(...this.#sampleSummaries());
     this.#clients.add(client);
     const driven = drivenSessions.find((session) => session.watchedId === watchedId);
     return { sessions, initialSessionId: driven?.sessionId ?? watchedId, anyAgent: ANY_AGENT };
@@ -114,7 +109,7 @@ export class Sessions {
     const open = this.#open.get(sessionId) ?? this.#put(sessionId, this.#watch(sessionId));
     open.clients.add(client);
     // The sample is made up, so there is nothing to learn from uploading it.
-    if (!isPreview && sessionId !== SAMPLE_ID) open.viewers.add(client);
+    if (!isPreview && sessionId !== SAMPLE_SESSION_ID) open.viewers.add(client);
     open.session.publisher.allowCounting(open.viewers.size > 0);
     open.session.announce(client);
   }
@@ -174,6 +169,11 @@ export class Sessions {
   }
 
   async setWindow(sessionId: string, tokens: number | null): Promise<void> {
+    if (sessionId === SAMPLE_SESSION_ID) {
+      this.#sampleWindow = tokens;
+      this.get(sessionId).recount();
+      return this.#tellOfList({ changed: this.#sampleSummaries(), removed: [] });
+    }
     const key = this.get(sessionId).publisher.latest?.windowKey;
     if (key === undefined) throw new Error("The window can be set once the session has figures.");
     await this.changeSettings(({ windows }) => {
@@ -196,6 +196,13 @@ export class Sessions {
     this.#stopFollowingSettings();
     for (const { driver } of drivenSessions) driver.link?.stop();
     await Promise.all(drivenSessions.map(({ driver }) => driver.link?.exited));
+  }
+
+  #sampleSummaries(): SessionSummary[] {
+    if (!this.#sample) return [];
+    const { env } = this.options;
+    const reading = refreshed(this.#sample, env, sampleLimits(this.#sampleWindow));
+    return [{ ...summaryOf(SAMPLE_SESSION_ID, reading, Date.now(), env), isSample: true }];
   }
 
   #recount(): void {
@@ -246,11 +253,12 @@ export class Sessions {
   }
 
   #watch(sessionId: string): WatchedSession {
-    const origin = sessionId === SAMPLE_ID ? this.#sample : this.#list.storedAs(sessionId);
+    const origin = sessionId === SAMPLE_SESSION_ID ? this.#sample : this.#list.storedAs(sessionId);
     if (!origin) throw new Error("There is no such session.");
     return new WatchedSession({
       sessionId,
       origin,
+      stated: origin === this.#sample ? () => sampleLimits(this.#sampleWindow) : undefined,
       env: this.options.env,
       broadcast: this.#broadcast(sessionId),
       onReading: (reading) => this.#list.show(sessionId, reading?.digest),

@@ -1,6 +1,6 @@
 import type { Reading } from "@brimful/core";
 import type { SessionPhase } from "@brimful/protocol";
-import { refreshed, Session } from "@brimful/sessions";
+import { refreshed, Session, type Stated } from "@brimful/sessions";
 import { MissingFileError, type StoredSession } from "@brimful/transcripts";
 import { Conversation } from "../conversation/conversation.ts";
 import { Publisher, type PublisherOptions } from "../publishing/publisher.ts";
@@ -9,6 +9,8 @@ import type { Notify, OpenSession } from "./open-session.ts";
 export interface WatchOptions extends Omit<PublisherOptions, "countEntries"> {
   /** A session to follow, or a reading that never changes. */
   origin: StoredSession | Reading;
+  /** What holds for that reading in place of the settings. */
+  stated?: (() => Stated) | undefined;
 }
 
 /** Progress is sent in steps of this share of the file. */
@@ -27,7 +29,7 @@ export class WatchedSession implements OpenSession {
     this.conversation = new Conversation(this.publisher);
     this.file = origin.file;
     if ("snapshot" in origin) {
-      this.publisher.publish(refreshed(origin, env));
+      this.publisher.publish(refreshed(origin, env, options.stated?.()));
       return;
     }
     const session = new Session(origin, env);
@@ -43,7 +45,7 @@ export class WatchedSession implements OpenSession {
 
   recount(): void {
     const { latest, phase } = this.publisher;
-    if (latest) this.publisher.publish(refreshed(latest, this.options.env), phase);
+    if (latest) this.publisher.publish(refreshed(latest, this.options.env, this.options.stated?.()), phase);
   }
 
   close(): void {

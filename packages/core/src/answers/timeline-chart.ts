@@ -1,10 +1,10 @@
 import type { Snapshot } from "../ledger/ledger.ts";
+import type { Limits } from "../report/limits.ts";
 import type { PriceOf } from "../timeline/cache-breaks.ts";
 import {
   largestJumps,
   pointOf,
   type Timeline,
-  type TimelineLimits,
   type TimelinePoint,
   timelineOutline,
   timelineSteps,
@@ -20,7 +20,7 @@ export interface TimelineChart extends Omit<Timeline, "points"> {
   jumps: TimelinePoint[];
 }
 
-export function timelineChart(snapshot: Snapshot, limits: TimelineLimits, priceOf?: PriceOf): TimelineChart {
+export function timelineChart(snapshot: Snapshot, limits: Limits, priceOf?: PriceOf): TimelineChart {
   const steps = timelineSteps(snapshot);
   return {
     ...timelineOutline(snapshot, steps, limits, priceOf),

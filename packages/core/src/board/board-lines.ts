@@ -20,18 +20,19 @@ const ROOMY = { agent: 80, folder: 110 };
 
 /** The meter is full when compaction is due, and the percent is a share of the window. */
 function meterCells({ session, progress }: BoardEntry<BoardSession>, terminal: Terminal): Cell[] {
-  const { usedTokens, windowTokens, reserveTokens } = session;
-  if (progress === null || windowTokens === null) return ["", "?", ""];
+  const { fullness } = session;
+  if (progress === null || fullness === null) return ["", "?", ""];
   const filled = "━".repeat(
     Math.min(METER_COLUMNS, Math.max(1, Math.floor(progress * METER_COLUMNS + 0.25))),
   );
   const rest = (terminal.hasColour ? "─" : "·").repeat(METER_COLUMNS - filled.length);
-  const level = fullnessLevel(usedTokens, windowTokens, reserveTokens);
-  const free = freeTokens(usedTokens, windowTokens, reserveTokens);
+  const level = fullnessLevel(fullness);
+  const free = freeTokens(fullness);
+  const about = fullness.isAssumed ? "~" : "";
   return [
     { text: filled + rest, paint: () => paint(filled, level, terminal) + paint(rest, "dim", terminal) },
-    formatShare(usedTokens, windowTokens),
-    free === 0 ? styled("due", "red", terminal) : formatRoundTokens(free),
+    formatShare(fullness.used, fullness.size),
+    free === 0 ? styled(`${about}due`, "red", terminal) : about + formatRoundTokens(free),
   ];
 }
 

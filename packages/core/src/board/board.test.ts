@@ -4,13 +4,18 @@ import { ACTIVE_MS, arrangeBoard, type BoardFacts } from "./board.ts";
 const NOW = 100 * ACTIVE_MS;
 const IDLE = NOW - 2 * ACTIVE_MS;
 
+const at = (used: number, size = 200_000, compactsAt: number | null = null) => ({
+  used,
+  size,
+  compactsAt,
+  isAssumed: false,
+});
+
 function board(...sessions: (Partial<BoardFacts> & { id: string })[]): string[] {
   const usual = {
     parentId: null,
     updatedAt: NOW,
-    usedTokens: 10_000,
-    windowTokens: 200_000,
-    reserveTokens: 0,
+    fullness: at(10_000),
   };
   return arrangeBoard(sessions, (session) => ({ ...usual, ...session }), NOW).map((entry) =>
     [entry, ...entry.subagents].map(({ session }) => session.id).join(" "),
@@ -20,12 +25,12 @@ function board(...sessions: (Partial<BoardFacts> & { id: string })[]): string[] 
 test("active sessions come nearest to compaction first, and the others newest first", () => {
   expect(
     board(
-      { id: "oldest", updatedAt: IDLE - 1, usedTokens: 190_000 },
+      { id: "oldest", updatedAt: IDLE - 1, fullness: at(190_000) },
       { id: "old", updatedAt: IDLE },
-      { id: "unknown", windowTokens: null },
-      { id: "largest", usedTokens: 400_000, windowTokens: 1_000_000 },
-      { id: "fullest", usedTokens: 150_000 },
-      { id: "nearest", usedTokens: 140_000, reserveTokens: 45_000 },
+      { id: "unknown", fullness: at(10_000, 0) },
+      { id: "largest", fullness: at(400_000, 1_000_000) },
+      { id: "fullest", fullness: at(150_000) },
+      { id: "nearest", fullness: at(140_000, 200_000, 155_000) },
     ),
   ).toEqual(["nearest", "fullest", "largest", "unknown", "old", "oldest"]);
 });

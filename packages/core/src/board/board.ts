@@ -1,4 +1,4 @@
-import { compactionProgress } from "../report/fullness.ts";
+import { compactionProgress, type Fullness } from "../report/fullness.ts";
 
 /** What the board needs to know of a session. */
 export interface BoardFacts {
@@ -7,9 +7,8 @@ export interface BoardFacts {
   parentId: string | null;
   /** Milliseconds since the epoch. */
   updatedAt: number;
-  usedTokens: number;
-  windowTokens: number | null;
-  reserveTokens: number | null;
+  /** Null until the session has been read. */
+  fullness: Fullness | null;
 }
 
 export interface BoardEntry<Session> {
@@ -43,8 +42,8 @@ export function arrangeBoard<Session>(
 ): BoardEntry<Session>[] {
   const all = sessions.map((session): Ranked<Session> => {
     const facts = factsOf(session);
-    const { usedTokens, windowTokens, reserveTokens, updatedAt } = facts;
-    const progress = windowTokens ? compactionProgress(usedTokens, windowTokens, reserveTokens) : null;
+    const { fullness, updatedAt } = facts;
+    const progress = fullness?.size ? compactionProgress(fullness) : null;
     return { facts, entry: { session, isActive: now - updatedAt < ACTIVE_MS, progress, subagents: [] } };
   });
   // Where two files hold one id, the newer is the parent.

@@ -1,5 +1,6 @@
 import { formatRoundTokens, formatShare } from "../report/format.ts";
-import { fullnessLevel } from "../report/fullness.ts";
+import { freeTokens, fullnessLevel, fullnessOf } from "../report/fullness.ts";
+import { describeRoom } from "../report/wording.ts";
 import { paint, type Style, type Terminal } from "../terminal/style.ts";
 import { textWidth } from "../terminal/width.ts";
 import type { Footer } from "./footer.ts";
@@ -25,6 +26,7 @@ const DROP_ORDER = [
   "size",
   "cache",
   "percent",
+  "room",
 ] as const;
 
 interface Part {
@@ -36,15 +38,18 @@ interface Part {
 
 const BAR_CELLS = 10;
 const SEPARATOR = " · ";
+const PERCENT_COLUMNS = `100%${SEPARATOR}`.length;
 
 function contextParts({ context }: Footer): Part[] {
   if (context === null) return [];
-  const { usedTokens, windowTokens, reserveTokens } = context;
+  const { usedTokens, limits } = context;
+  const windowTokens = limits.window.tokens;
   const used = `${context.isEstimate ? "~" : ""}${formatRoundTokens(usedTokens)}`;
   if (windowTokens === null) return [{ name: "percent", text: `${used} tokens` }];
-  const style = fullnessLevel(usedTokens, windowTokens, reserveTokens);
+  const fullness = fullnessOf(usedTokens, limits);
+  const style = fullnessLevel(fullness);
   const filled = Math.min(BAR_CELLS, Math.ceil((usedTokens / windowTokens) * BAR_CELLS - 0.5));
-  const size = `${used}/${formatRoundTokens(windowTokens)}${context.isWindowAssumed ? " assumed" : ""}`;
+  const size = `${used}/${formatRoundTokens(windowTokens)}${limits.window.source === "assumed" ? " assumed" : ""}`;
   return [
     { name: "bar", text: "━".repeat(Math.max(filled, Math.sign(usedTokens))).padEnd(BAR_CELLS, "─"), style },
     { name: "percent", text: formatShare(usedTokens, windowTokens), style },
@@ -52,12 +57,36 @@ function contextParts({ context }: Footer): Part[] {
   ];
 }
 
-function groupsOf(footer: Footer, now: number, formatCache: typeof formatCacheCountdown): Part[][] {
+/** Where the phrase would crowd out the percent, it is shortened to "about 33K left". */
+function roomPart({ context }: Footer, width: number): Part {
+  if (!context?.limits.window.tokens) return { name: "room", text: null };
+  const fullness = fullnessOf(context.usedTokens, context.limits);
+  const free = freeTokens(fullness);
+  const short = free === 0 ? "due" : `${formatRoundTokens(free)} left`;
+  const phrases = [describeRoom(fullness, formatRoundTokens), (fullness.isAssumed ? "about " : "") + short];
+  const text =
+    phrases.find((phrase) => phrase.length + PERCENT_COLUMNS <= width) ??
+    (fullness.isAssumed ? "~" : "") + short;
+  const level = fullnessLevel(fullness);
+  return {
+    name: "room",
+    text: text.length <= width ? text : null,
+    ...(level !== "green" && { style: level }),
+  };
+}
+
+function groupsOf(
+  footer: Footer,
+  width: number,
+  now: number,
+  formatCache: typeof formatCacheCountdown,
+): Part[][] {
   const { totals, cost, lastResponse, cacheExpiresAt } = footer;
   const speed = lastResponse?.tokensPerSecond ?? null;
   const cache = cacheExpiresAt === null ? null : formatCache(cacheExpiresAt, now);
   return [
     contextParts(footer),
+    [roomPart(footer, width)],
     [
       { name: "model", text: footer.model },
       {
@@ -99,7 +128,7 @@ export function footerLine(
   now: number,
   formatCache = formatCacheCountdown,
 ): string {
-  const groups = groupsOf(footer, now, formatCache);
+  const groups = groupsOf(footer, terminal.width, now, formatCache);
   const fits = (dropped: readonly Part["name"][]) =>
     textWidth(draw(groups, dropped, false)) <= terminal.width;
   // A part that is too long, such as a branch's name, does not take the less useful ones with it.

@@ -115,9 +115,11 @@ describe("the line", () => {
     context: {
       usedTokens: 134_200,
       isEstimate: false,
-      windowTokens: 200_000,
-      isWindowAssumed: false,
-      reserveTokens: 33_000,
+      limits: {
+        window: { tokens: 200_000, source: "agent" },
+        compactsAt: 167_000,
+        compactionSource: "agent",
+      },
     },
     model: "claude-opus-4-8",
     thinkingLevel: "high",
@@ -130,12 +132,23 @@ describe("the line", () => {
   const line = (width: number, footer = FULL) => footerLine(footer, { width, hasColour: false }, START);
 
   test("drops the least useful parts first", () => {
-    expect([140, 100, 50, 20, 10].map((width) => line(width))).toEqual([
-      "━━━━━━━─── 67% 134K/200K · claude-opus-4-8 high · main · ↑1.25M ↓45.0K · $2.84 at list prices · 4.2s 62 tok/s · cache warm 3:41",
-      "━━━━━━━─── 67% 134K/200K · claude-opus-4-8 high · main · $2.84 at list prices · cache warm 3:41",
-      "67% 134K/200K · claude-opus-4-8 · cache warm 3:41",
-      "67%",
-      "67%",
+    expect([160, 120, 75, 30, 20, 10].map((width) => line(width))).toEqual([
+      "━━━━━━━─── 67% 134K/200K · 33K until compaction · claude-opus-4-8 high · main · ↑1.25M ↓45.0K · $2.84 at list prices · 4.2s 62 tok/s · cache warm 3:41",
+      "━━━━━━━─── 67% 134K/200K · 33K until compaction · claude-opus-4-8 high · main · $2.84 at list prices · cache warm 3:41",
+      "67% 134K/200K · 33K until compaction · claude-opus-4-8 · cache warm 3:41",
+      "67% · 33K until compaction",
+      "67% · 33K left",
+      "33K left",
+    ]);
+  });
+
+  test("says about where the compaction point is assumed, however narrow it is", () => {
+    const limits = { ...FULL.context.limits, compactionSource: "assumed" };
+    const assumed = { ...FULL, context: { ...FULL.context, limits } };
+    expect([35, 22, 10].map((width) => line(width, assumed))).toEqual([
+      "67% · about 33K until compaction",
+      "67% · about 33K left",
+      "~33K left",
     ]);
   });
 

@@ -1,5 +1,6 @@
 import type { Digest } from "../reading/digest.ts";
 import type { Overview } from "../reading/reading.ts";
+import type { Limits } from "../report/limits.ts";
 import { labelOf } from "../report/plain-text.ts";
 import { cacheExpiry } from "./cache.ts";
 
@@ -18,9 +19,7 @@ export interface Footer extends Pick<Digest, "totals" | "lastResponse"> {
     usedTokens: number;
     /** Whether no provider's figure stands behind `usedTokens`. */
     isEstimate: boolean;
-    windowTokens: number | null;
-    isWindowAssumed: boolean;
-    reserveTokens: number | null;
+    limits: Limits;
   } | null;
   model: string | null;
   thinkingLevel: string | null;
@@ -48,9 +47,7 @@ export function buildFooter(overview: Overview, cost: Cost | null = null): Foote
     context: {
       usedTokens: digest.usedTokens,
       isEstimate: digest.basis !== "reported",
-      windowTokens: limits.window.tokens,
-      isWindowAssumed: limits.window.source === "assumed",
-      reserveTokens: limits.reserveTokens,
+      limits,
     },
     model: model && labelOf(model),
     thinkingLevel: thinkingLevel && labelOf(thinkingLevel),

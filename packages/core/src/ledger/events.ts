@@ -109,10 +109,16 @@ export interface SessionFacts {
   model: string | null;
   provider: string | null;
   thinkingLevel: string | null;
+  /** The model's window. */
   window: number | null;
+  /** The window that the agent says it works within, and its reserve: 0 where automatic compaction is off. */
+  workingWindow: number | null;
   reserve: number | null;
   /** The size at which the agent last compacted of its own accord. */
   autoCompactedAt: number | null;
+  /** The largest request that the agent went on from without compacting: since the last compaction, and before. */
+  passedTokens: number;
+  passedEarlier: number;
   isWorking: boolean;
 }
 
@@ -128,8 +134,11 @@ export const NO_FACTS: SessionFacts = {
   provider: null,
   thinkingLevel: null,
   window: null,
+  workingWindow: null,
   reserve: null,
   autoCompactedAt: null,
+  passedTokens: 0,
+  passedEarlier: 0,
   isWorking: false,
 };
 

@@ -19,6 +19,7 @@ import { NOTHING_EARLIER } from "./earlier.ts";
 import { type LedgerEvent, NO_FACTS, type ReaderMemory } from "./events.ts";
 import { type Change, type Item, isStep, type Response, selects } from "./item.ts";
 import { ItemList } from "./item-list.ts";
+import { LimitFacts } from "./limit-facts.ts";
 import { correctUsage, expectationOf, habitAfter, type Prior } from "./misreports.ts";
 import { Replay, type ReplayOptions } from "./replay.ts";
 import { type Snapshot, snapshotOf } from "./snapshot.ts";
@@ -28,9 +29,6 @@ import { TokenizerPolicy } from "./tokenizer-policy.ts";
 export type { Snapshot };
 
 type EventOf<Type> = Extract<LedgerEvent, { type: Type }>;
-
-/** An agent compacts at sizes that differ by up to about this factor, as steps differ in size. */
-const COMPACTION_SPREAD = 1.1;
 
 export class Ledger {
   readonly facts = { ...NO_FACTS };
@@ -47,6 +45,7 @@ export class Ledger {
   readonly #weights: Weights;
   readonly #itemList: ItemList;
   readonly #branch = new Branch();
+  readonly #limitFacts = new LimitFacts(this.facts);
   /** Null where reading began at the start of the transcript. */
   readonly #tail: Tail | null;
   /**
@@ -109,6 +108,7 @@ export class Ledger {
         this.#addUsage(event);
         break;
       case "compaction":
+        this.#limitFacts.compaction();
         this.tokenizerPolicy.noteCompaction(selects(event.kept));
         this.#branch.append(event, record);
         break;
@@ -116,6 +116,7 @@ export class Ledger {
         if (this.#branch.rewind(event.toRecord, record) < (this.#kept?.changes ?? 0)) this.#kept = null;
         break;
       case "facts":
+        this.#limitFacts.expect(event.facts);
         Object.assign(this.facts, event.facts);
         if (event.facts.model) this.tokenizerPolicy.noteNextModel(event.facts.model);
         break;
@@ -228,21 +229,12 @@ export class Ledger {
       this.reportedRequests++;
       this.connectedRequests++;
     }
-    if (this.#outdatesCompaction(model, usage.inputTokens)) {
-      // In the checkpoint too, as a ledger that starts from it will not know the model before.
-      this.facts.autoCompactedAt = latest.facts.autoCompactedAt = null;
-    }
+    this.#limitFacts.request(usage.inputTokens, latest !== this.#reported);
+    // In the checkpoint too, as a ledger that starts from it will not know the request before.
+    latest.facts.passedTokens = this.facts.passedTokens;
     this.responses[latest.response] = { ...response, id: lateId ?? id, usage, endedAt };
     this.#reported = latest;
     this.tokenizerPolicy.noteRequest(model, () => this.#replayToLastStep());
     latest.keepsTexts &&= this.tokenizerPolicy.keepsTexts;
-  }
-
-  /** Where the agent last compacted says nothing of another model, or of a window that has since grown. */
-  #outdatesCompaction(model: string | null, inputTokens: number): boolean {
-    const { autoCompactedAt } = this.facts;
-    if (autoCompactedAt === null) return false;
-    const isSwitch = this.#reported !== null && model !== this.responses[this.#reported.response]?.model;
-    return isSwitch || inputTokens > autoCompactedAt * COMPACTION_SPREAD;
   }
 }

@@ -4,7 +4,7 @@ import type { CacheHints } from "../footer/cache.ts";
 import type { Block } from "../ledger/events.ts";
 import type { Item } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
-import type { Limits } from "../report/limits.ts";
+import { type Limits, publishedLimits } from "../report/limits.ts";
 import { type Digest, digestOf } from "./digest.ts";
 
 /** A session's digest, with all that the settings and the running agent add to it. A row needs no more. */
@@ -20,6 +20,8 @@ export interface Overview {
   readonly limits: Limits;
   /** What a window that the user sets for it is stored under. */
   readonly windowKey: string;
+  /** That window, even where the session has disproved it. */
+  readonly userWindow: number | undefined;
   readonly cache: CacheHints;
   /** A sentence for each of the agent's settings files that could not be used for the limits. */
   readonly settingsProblems: readonly string[];
@@ -47,14 +49,18 @@ export function blockOf(reading: Pick<Reading, "blocksOf">, item: Item): Block |
 }
 
 /** The aggregate half of the wire's pair. */
-export function usageUpdateOf({ digest, limits }: Overview, cost?: UsageUpdate["cost"]): UsageUpdate {
-  const { window, reserveTokens, reserveSource } = limits;
+export function usageUpdateOf(
+  { digest, limits, userWindow }: Overview,
+  cost?: UsageUpdate["cost"],
+): UsageUpdate {
+  const { window } = limits;
+  const sources = { windowSource: window.source, ...(userWindow && { userWindow }) };
   const { usedTokens, basis, forecastTokens } = digest;
   return {
     sessionUpdate: "usage_update",
     used: usedTokens,
     size: window.tokens ?? 0,
     ...(cost && { cost }),
-    _meta: { brimful: { windowSource: window.source, reserveTokens, reserveSource, basis, forecastTokens } },
+    _meta: { brimful: { ...sources, ...publishedLimits(limits), basis, forecastTokens } },
   };
 }

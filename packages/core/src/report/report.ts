@@ -2,7 +2,8 @@ import { BREAKDOWN_KEYS, type ContextBreakdown, type ContextReport } from "@brim
 import type { CategoryTotals } from "../ledger/holdings.ts";
 import type { Reading } from "../reading/reading.ts";
 import { CATEGORIES, type Category } from "./categories.ts";
-import { freeTokens } from "./fullness.ts";
+import { freeTokens, fullnessOf } from "./fullness.ts";
+import { publishedLimits } from "./limits.ts";
 import { buildGroups } from "./rows.ts";
 
 export function breakdownOf(totals: CategoryTotals): ContextBreakdown {
@@ -41,8 +42,9 @@ function reportOf({ agent, id, snapshot, digest, limits, damagedLines, counting 
     },
     reportedInputTokens: digest.reportedInputTokens,
     usedTokens: used,
-    ...limits,
-    freeTokens: size === null ? null : freeTokens(used, size, limits.reserveTokens),
+    window: limits.window,
+    ...publishedLimits(limits),
+    freeTokens: size === null ? null : freeTokens(fullnessOf(used, limits)),
     percent: size === null ? null : Math.round((used / size) * 1000) / 10,
     counting: counting?.countedTokens ? "token-count-api" : "estimated",
     ...counting,

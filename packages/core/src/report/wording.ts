@@ -1,19 +1,25 @@
 import type { ContextReport, Misreport, ReserveSource } from "@brimful/protocol";
 import { counted, formatExactTokens, formatTokens } from "./format.ts";
-import { freeTokens } from "./fullness.ts";
+import { type Fullness, freeTokens } from "./fullness.ts";
 
 export const RESERVE_LABEL = "Compaction reserve";
 
 export const reserveLabel = (source: ReserveSource | null) =>
   source === "assumed" ? `${RESERVE_LABEL} (assumed)` : RESERVE_LABEL;
 
-/** "32.8K until compaction". Without a reserve, no compaction is known to be coming. */
-export function describeRoom(used: number, window: number, reserve: number | null): string {
-  if (used > window) return `${formatTokens(used - window)} over the window`;
-  const free = freeTokens(used, window, reserve);
-  if (!reserve) return `${formatTokens(free)} free`;
-  return free === 0 ? "Compaction is due" : `${formatTokens(free)} until compaction`;
+/** "32.8K until compaction", with "about" before it where that rests on a guess. */
+export function describeRoom(fullness: Fullness, format = formatTokens): string {
+  const { used, size, compactsAt, isAssumed } = fullness;
+  const about = isAssumed ? "about " : "";
+  if (used > size) return `${about}${format(used - size)} over the window`;
+  const free = freeTokens(fullness);
+  if (compactsAt === null) return `${about}${format(free)} free`;
+  return free === 0 ? `compaction is ${about}due` : `${about}${format(free)} until compaction`;
 }
+
+/** The same, to stand on a line of its own. */
+export const roomSentence = (fullness: Fullness) =>
+  describeRoom(fullness).replace(/^./, (first) => first.toUpperCase());
 
 const MISREPORTS: Record<Misreport, string> = {
   summed: "which sums several passes of the model",

@@ -19,6 +19,7 @@ export const REPORT: Rules<ContextReport> = {
   reportedInputTokens: figure,
   usedTokens: figure,
   window: fields<ContextReport["window"]>({ tokens: figure, source: ownWords }),
+  compactsAtTokens: figure,
   reserveTokens: figure,
   reserveSource: ownWords,
   freeTokens: figure,

@@ -3,7 +3,7 @@ import { countingLabel, countingNote } from "../counting/note.ts";
 import { apportion } from "../ledger/apportion.ts";
 import { CATEGORIES, type Category } from "../report/categories.ts";
 import { counted, formatExactTokens, formatRowTokens, formatShare, formatTokens } from "../report/format.ts";
-import { fullnessLevel } from "../report/fullness.ts";
+import { fullnessLevel, fullnessOfReport } from "../report/fullness.ts";
 import { labelOf } from "../report/plain-text.ts";
 import { describeAdjustments, describeDamage, describeRoom, reserveLabel } from "../report/wording.ts";
 import { noteLines, SLASH_COMMAND, styled } from "./phrases.ts";
@@ -31,7 +31,7 @@ export const markOf = (key: BreakdownKey, block: string, terminal: Terminal) =>
   terminal.hasColour ? block : MARKS[key];
 
 function headlines(report: ContextReport, terminal: Terminal): string[] {
-  const { session, usedTokens, window, reserveTokens } = report;
+  const { session, usedTokens, window } = report;
   const about = [
     session.agentLabel,
     labelOf(session.model ?? "no model yet"),
@@ -47,8 +47,8 @@ function headlines(report: ContextReport, terminal: Terminal): string[] {
     return [...heading, ...wrapText(`${used} tokens · window unknown`, terminal.width)];
   const full = `${formatShare(usedTokens, window.tokens)} full`;
   const size = `${used} / ${formatExactTokens(window.tokens)} tokens${window.source === "assumed" ? " (window assumed)" : ""}`;
-  const state = describeRoom(usedTokens, window.tokens, reserveTokens).replace(/^C/, "c");
-  const level = fullnessLevel(usedTokens, window.tokens, reserveTokens);
+  const state = describeRoom(fullnessOfReport(report));
+  const level = fullnessLevel(fullnessOfReport(report));
   const lines = wrapText(`${full} · ${size} · ${state}`, terminal.width);
   return [
     ...heading,

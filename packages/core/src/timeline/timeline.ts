@@ -3,7 +3,7 @@ import { sumOf } from "../ledger/apportion.ts";
 import { isStep } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
 import type { Step } from "../ledger/replay.ts";
-import { freeTokens } from "../report/fullness.ts";
+import { freeTokens, fullnessOf } from "../report/fullness.ts";
 import { type ItemSummary, summariseItem } from "../report/item-summary.ts";
 import type { Limits } from "../report/limits.ts";
 import { breakdownOf } from "../report/report.ts";
@@ -129,13 +129,11 @@ function modelSwitches(steps: readonly Step[]): TimelineMark[] {
   });
 }
 
-export type TimelineLimits = Pick<Limits, "window" | "reserveTokens">;
-
 /** All of a timeline but its points. */
 export function timelineOutline(
   snapshot: Snapshot,
   steps: readonly TimelineStep[],
-  { window, reserveTokens }: TimelineLimits,
+  limits: Limits,
   priceOf?: PriceOf,
 ): Omit<Timeline, "points"> {
   const restarts = [
@@ -151,19 +149,19 @@ export function timelineOutline(
   const breaks = cacheBreaks(snapshot, priceOf).map(
     (each): TimelineMark => ({ type: "cache-break", ...each }),
   );
-  const size = window.tokens;
+  const size = limits.window.tokens;
   return {
     marks: [...restarts, ...breaks].sort((a, b) => a.request - b.request),
     windowTokens: size,
-    compactsAt: size === null || !reserveTokens ? null : size - reserveTokens,
+    compactsAt: limits.compactsAt,
     forecast: forecastOf(
       steps,
-      size === null ? null : freeTokens(snapshot.holdings.total, size, reserveTokens),
+      size === null ? null : freeTokens(fullnessOf(snapshot.holdings.total, limits)),
     ),
   };
 }
 
-export function buildTimeline(snapshot: Snapshot, limits: TimelineLimits, priceOf?: PriceOf): Timeline {
+export function buildTimeline(snapshot: Snapshot, limits: Limits, priceOf?: PriceOf): Timeline {
   const steps = timelineSteps(snapshot);
   const points = steps.map((step) => pointOf(snapshot, step));
   return { points, ...timelineOutline(snapshot, steps, limits, priceOf) };

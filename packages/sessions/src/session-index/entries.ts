@@ -1,25 +1,11 @@
 // The index is a folder with one small file for each session. A file is replaced whole, so copies of
 // Brimful need no lock, and one that is missing, damaged or outdated only means that its session is read.
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { crc32 } from "node:zlib";
 import type { Digest } from "@brimful/core";
-import {
-  type Bookmark,
-  type Environment,
-  homeOf,
-  type StoredSession,
-  type TranscriptCheckpoint,
-} from "@brimful/transcripts";
+import type { Bookmark, Environment, StoredSession, TranscriptCheckpoint } from "@brimful/transcripts";
+import { attempt, checksumOf, indexFolder, notesFolder, replaceFile } from "./files.ts";
+import { pruneNotes } from "./notes.ts";
 
 export interface IndexEntry {
   file: string;
@@ -31,18 +17,10 @@ export interface IndexEntry {
   resume: { bookmark: Bookmark; checkpoint: TranscriptCheckpoint } | null;
 }
 
-/** Another build may read a transcript differently, so its checksums do not match this one's. */
-const BUILD = crc32(process.env.BRIMFUL_BUILD ?? "source");
-
 /** A file that another process is writing is no older than this. */
 const WRITING_MS = 60_000;
 
-const checksumOf = (json: string) => `${crc32(json, BUILD)}\n`;
-
-export function indexFolder(env: Environment): string {
-  const usual = join(homeOf(env), process.platform === "darwin" ? "Library/Caches" : ".cache");
-  return join(env.XDG_CACHE_HOME || env.LOCALAPPDATA || usual, "brimful", "index");
-}
+const withChecksum = (json: string) => `${checksumOf(json)}\n${json}`;
 
 /** Two sessions that share a name only take turns in it, as an entry also names its file. */
 const nameOf = ({ agent, key }: StoredSession) => `${agent.id}-${key.replace(/[^\w-]/g, "_").slice(-180)}`;
@@ -51,7 +29,7 @@ function readFile(path: string): IndexEntry | null {
   try {
     const text = readFileSync(path, "utf8");
     const json = text.slice(text.indexOf("\n") + 1);
-    return text === checksumOf(json) + json ? (JSON.parse(json) as IndexEntry) : null;
+    return text === withChecksum(json) ? (JSON.parse(json) as IndexEntry) : null;
   } catch {
     return null;
   }
@@ -63,24 +41,9 @@ export function readEntry(stored: StoredSession, env: Environment): IndexEntry |
   return entry?.file === stored.file && entry.otherFiles.every(existsSync) ? entry : null;
 }
 
-/** Does what it can, as the index may lie on a full or read-only disk. */
-function attempt(work: () => void): void {
-  try {
-    work();
-  } catch {
-    // The sessions are then read again next time.
-  }
-}
-
 export function writeEntry(stored: StoredSession, entry: IndexEntry, env: Environment): void {
   const path = join(indexFolder(env), nameOf(stored));
-  const draft = `${path}.${Math.random().toString(36).slice(2)}`;
-  const json = JSON.stringify(entry);
-  attempt(() => {
-    mkdirSync(indexFolder(env), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, checksumOf(json) + json, { mode: 0o600, flag: "wx" });
-    renameSync(draft, path);
-  });
+  attempt(() => replaceFile(path, withChecksum(JSON.stringify(entry))));
 }
 
 export function removeEntry(stored: StoredSession, env: Environment): void {
@@ -89,6 +52,7 @@ export function removeEntry(stored: StoredSession, env: Environment): void {
 
 /** Removes the entries of sessions that are gone. One that lies elsewhere than the listed ones may stay. */
 export function pruneEntries(listed: readonly StoredSession[], env: Environment): void {
+  pruneNotes(env);
   const [names, files] = [new Set(listed.map(nameOf)), new Set(listed.map(({ file }) => file))];
   const isWanted = (path: string) => {
     if (/\.\w+$/.test(path)) return Date.now() - statSync(path).mtimeMs < WRITING_MS;
@@ -98,7 +62,7 @@ export function pruneEntries(listed: readonly StoredSession[], env: Environment)
   attempt(() => {
     for (const name of readdirSync(indexFolder(env))) {
       const path = join(indexFolder(env), name);
-      if (!names.has(name)) attempt(() => isWanted(path) || rmSync(path));
+      if (!names.has(name) && path !== notesFolder(env)) attempt(() => isWanted(path) || rmSync(path));
     }
   });
 }

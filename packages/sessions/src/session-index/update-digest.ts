@@ -7,6 +7,7 @@ import {
   Transcript,
   TranscriptError,
 } from "@brimful/transcripts";
+import { noteLimits } from "../limit-notes.ts";
 import { readRecords } from "../read-records.ts";
 import { type IndexEntry, readEntry, removeEntry, writeEntry } from "./entries.ts";
 
@@ -52,6 +53,8 @@ export async function updateDigest(stored: StoredSession, env: Environment): Pro
   if (known?.version === stored.version) return known.digest;
   const resumed = known?.resume && (await readFrom(stored, known.resume).catch(unlessUnreadable));
   const entry = resumed ?? (await readFrom(stored, null).catch(unlessUnreadable));
+  // First, so that another copy which finds the entry finds its note too.
+  if (entry) noteLimits(stored, entry.digest, env);
   if (entry && !entry.lacksHistory) writeEntry(stored, entry, env);
   else removeEntry(stored, env);
   return entry?.digest ?? null;

@@ -1,3 +1,4 @@
+import { fullnessOfUpdate } from "@brimful/core";
 import { arrangeBoard, type BoardEntry, type BoardFacts } from "@brimful/core/board";
 import type { SessionSummary } from "@brimful/protocol";
 import { isActive } from "../session-list/list-rows.ts";
@@ -9,9 +10,7 @@ function factsOf({ transcriptId, parentTranscriptId, updatedAt, usage }: Session
     id: transcriptId,
     parentId: parentTranscriptId,
     updatedAt,
-    usedTokens: usage?.used ?? 0,
-    windowTokens: usage?.size || null,
-    reserveTokens: usage?._meta?.brimful.reserveTokens ?? null,
+    fullness: usage && fullnessOfUpdate(usage),
   };
 }
 

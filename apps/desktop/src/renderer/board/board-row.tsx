@@ -14,12 +14,12 @@ import {
 import { aggregateEvent } from "../usage/session-events.ts";
 
 /** Full when compaction is due. */
-function WayToCompaction({ usage: { used, size, reserveTokens } }: { usage: ContextUsage }) {
-  if (size === 0) return null;
-  const width = `${Math.min(1, compactionProgress(used, size, reserveTokens)) * 100}%`;
+function WayToCompaction({ usage }: { usage: ContextUsage }) {
+  if (usage.size === 0) return null;
+  const width = `${Math.min(1, compactionProgress(usage)) * 100}%`;
   return (
     <div className="board-progress">
-      <div style={{ width, background: `var(--level-${fullnessLevel(used, size, reserveTokens)})` }} />
+      <div style={{ width, background: `var(--level-${fullnessLevel(usage)})` }} />
     </div>
   );
 }

@@ -77,7 +77,7 @@ export function UsageMeter({
           </div>
           <div className="muted small">
             {words.room}
-            {isAssumed && " · window assumed"}
+            {isAssumed && " · window assumed: click to correct"}
           </div>
         </Tooltip.Content>
       </Tooltip.Root>

@@ -83,7 +83,13 @@ export function ContextPanel({
           <TopFinding finding={finding} onOpen={onShowContext && (() => onShowContext("findings"))} />
         )}
         {sources.windowSource && (
-          <WindowPicker sessionId={sessionId} size={usage.size} source={sources.windowSource} />
+          <WindowPicker
+            sessionId={sessionId}
+            size={usage.size}
+            source={sources.windowSource}
+            correction={sources.userWindow}
+            session={report?.session}
+          />
         )}
         <div className="panel-line">
           <p className="muted truncate">{pointed?.note ?? words.basis}</p>

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { legendLines } from "./legend-lines.ts";
 
 const breakdown = { systemPrompt: 0, tools: 900, rules: 0, skills: 0, mcp: 0, subagents: 0, conversation: 0 };
-const usage = { used: 900, size: 0, percentage: null, cost: null, reserveTokens: null, breakdown };
+const usage = { used: 900, size: 0, percentage: null, cost: null, compactsAt: null, breakdown };
 
 /** What one of the seven rows reads, given the report's only row of tool definitions. */
 function amountOf(id: string, tools: { category: string; tokens: number } | null) {

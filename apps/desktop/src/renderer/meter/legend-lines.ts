@@ -53,7 +53,7 @@ const UNRECORDED_ID = "toolDefinitions.unrecorded";
 
 const RESERVE_NOTES: Record<ReserveSource, string> = {
   agent: "Kept free for compaction, by the agent's settings",
-  observed: "Kept free for compaction, as seen in this session",
+  observed: "Kept free for compaction, as seen in your sessions",
   assumed: "Kept free for compaction: this agent's usual amount",
 };
 
@@ -121,11 +121,10 @@ function describeZero(key: BreakdownKey, report: ContextReport | null) {
   };
 }
 
-function spaceLines(
-  { used, size, reserveTokens }: ContextUsage,
-  { reserveSource }: UsageSources,
-): LegendLine[] {
+function spaceLines(usage: ContextUsage, { reserveSource }: UsageSources): LegendLine[] {
+  const { size, compactsAt } = usage;
   if (size === 0) return [];
+  const reserveTokens = size - (compactsAt ?? size);
   const line = (segment: Segment, label: string, tokens: number, note: string): LegendLine => ({
     id: segment,
     parentId: null,
@@ -138,7 +137,7 @@ function spaceLines(
     note,
   });
   const freeNote = `The window, less what is used${reserveTokens ? " and the reserve" : ""}`;
-  const free = line("free", "Free", freeTokens(used, size, reserveTokens), freeNote);
+  const free = line("free", "Free", freeTokens(usage), freeNote);
   if (!reserveTokens || !reserveSource) return [free];
   const reserve = line("reserve", RESERVE_LABEL, reserveTokens, RESERVE_NOTES[reserveSource]);
   return [free, reserveSource === "assumed" ? { ...reserve, tag: "assumed" } : reserve];

@@ -7,7 +7,7 @@ const CIRCLE = { cx: 9, cy: 9, r: 7.5, pathLength: 100 };
 /** Filled by the share of the window, and coloured by the way to compaction. */
 export function Ring({ usage, size }: { usage: ContextUsage | null; size: number }) {
   const known = usage && usage.size > 0 ? usage : null;
-  const level = known ? fullnessLevel(known.used, known.size, known.reserveTokens) : "unknown";
+  const level = known ? fullnessLevel(known) : "unknown";
   return (
     <svg
       className="ring"

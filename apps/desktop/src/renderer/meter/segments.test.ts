@@ -8,7 +8,7 @@ function bar(fields: Partial<ContextUsage>) {
     size: 100,
     percentage: null,
     cost: null,
-    reserveTokens: 15,
+    compactsAt: 85,
     breakdown: null,
     ...fields,
   };

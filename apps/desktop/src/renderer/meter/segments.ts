@@ -13,8 +13,8 @@ export function segmentBackground(segment: Segment): string {
 
 /** The bar from left to right. The tokens sum to the window, or to what is used where that is more. */
 export function barSegments(usage: ContextUsage): { segment: Segment; tokens: number }[] {
-  const { used, size, reserveTokens, breakdown } = usage;
-  const free = freeTokens(used, size, reserveTokens);
+  const { used, size, breakdown } = usage;
+  const free = freeTokens(usage);
   // The two notifications arrive apart, so the breakdown may belong to another total.
   const sum = breakdown ? sumOf(BREAKDOWN_KEYS, (key) => breakdown[key]) : 0;
   const filled =

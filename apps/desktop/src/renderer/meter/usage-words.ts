@@ -1,4 +1,4 @@
-import { describeRoom, formatExactTokens, formatRoundTokens, formatTokens } from "@brimful/core";
+import { formatExactTokens, formatRoundTokens, formatTokens, roomSentence } from "@brimful/core";
 import type { ContextUsage, UsageSources } from "../usage/extract-context-usage.ts";
 
 export interface UsageWords {
@@ -36,7 +36,7 @@ export function describeUsage(usage: ContextUsage, sources: UsageSources): Usage
     short: figures(formatRoundTokens, !isReported),
     exact: `${figures(formatExactTokens, !isReported || hasForecast)} tokens`,
     fullness: usage.percentage === null ? `${formatTokens(usage.used)} used` : `${usage.percentage}% full`,
-    room: usage.size === 0 ? "Window unknown" : describeRoom(usage.used, usage.size, usage.reserveTokens),
+    room: usage.size === 0 ? "Window unknown" : roomSentence(usage),
     basis: isReported ? reported : estimated,
   };
 }

@@ -1,4 +1,4 @@
-import { plainText } from "@brimful/core";
+import { describeRoom, formatRoundTokens, plainText } from "@brimful/core";
 import {
   type Footer,
   formatCost,
@@ -37,7 +37,8 @@ function Part({ name, title, text }: { name: string; title: string; text: string
 
 export function StatusBar({ sessionId }: { sessionId: string }) {
   const footer = useOpenSession(sessionId, (session) => session.footer);
-  const cost = describeCost(footer, useContextUsage(sessionId)?.cost);
+  const usage = useContextUsage(sessionId);
+  const cost = describeCost(footer, usage?.cost);
   const { model, thinkingLevel, gitBranch, totals, lastResponse, cacheExpiresAt } = footer;
   const speed = lastResponse?.tokensPerSecond ?? null;
   return (
@@ -67,6 +68,11 @@ export function StatusBar({ sessionId }: { sessionId: string }) {
         />
         {cacheExpiresAt !== null && <CacheFreshness expiresAt={cacheExpiresAt} />}
         <Part name="cost" title="Cost of this session" text={cost} />
+        <Part
+          name="room"
+          title="Room in the context"
+          text={usage?.size ? describeRoom(usage, formatRoundTokens) : null}
+        />
         <ContextMeter sessionId={sessionId} />
       </div>
     </footer>

@@ -1,4 +1,4 @@
-import { formatExactTokens, plainText } from "@brimful/core";
+import { formatExactTokens, fullnessOfReport, plainText } from "@brimful/core";
 import type { ContextReport } from "@brimful/protocol";
 import { X } from "lucide-react";
 import { useMemo, useState } from "react";
@@ -17,15 +17,8 @@ function Breakdown({ report }: { report: ContextReport }) {
   );
   const [pointedId, setPointedId] = useState<string | null>(null);
   const { usage, lines } = useMemo(() => {
-    const { usedTokens: used, window, percent: percentage, reserveTokens, reserveSource, breakdown } = report;
-    const usage: ContextUsage = {
-      used,
-      size: window.tokens ?? 0,
-      percentage,
-      cost: null,
-      reserveTokens,
-      breakdown,
-    };
+    const { percent: percentage, reserveSource, breakdown } = report;
+    const usage: ContextUsage = { ...fullnessOfReport(report), percentage, cost: null, breakdown };
     const all = legendLines(usage, { reserveSource, isOutdated: false }, report, expansion);
     return { usage, lines: all.filter(({ tokens }) => tokens) };
   }, [report, expansion]);

@@ -18,7 +18,15 @@ const compaction = (status: string) =>
   update({ sessionUpdate: "compaction_update", compactionId: "c", status });
 const chunk = update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text: "Hello" } });
 
-const ALONE = { used: 500, size: 1000, percentage: 50, cost: null, reserveTokens: null, breakdown: null };
+const ALONE = {
+  used: 500,
+  size: 1000,
+  percentage: 50,
+  cost: null,
+  compactsAt: null,
+  isAssumed: false,
+  breakdown: null,
+};
 const MERGED = { ...ALONE, breakdown: BREAKDOWN };
 
 describe("extractContextUsage", () => {
@@ -77,7 +85,7 @@ describe("extractContextUsage", () => {
 
   it("takes the reserve from Brimful's metadata", () => {
     const brimful = { windowSource: "user", reserveTokens: 90, reserveSource: "agent", basis: "reported" };
-    expect(extractContextUsage([aggregate({ _meta: { brimful } })])?.reserveTokens).toBe(90);
+    expect(extractContextUsage([aggregate({ _meta: { brimful } })])?.compactsAt).toBe(910);
   });
 
   it.each([

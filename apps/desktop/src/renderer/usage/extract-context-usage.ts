@@ -1,14 +1,11 @@
+import { type Fullness, fullnessOfUpdate } from "@brimful/core";
 import type { ContextBreakdown, UsageMeta, UsageUpdate } from "@brimful/protocol";
 import { readUsageFact, type SessionEvent } from "./session-events.ts";
 
-export interface ContextUsage {
-  used: number;
-  /** The window; 0 when it is unknown, as on the wire. */
-  size: number;
+export interface ContextUsage extends Fullness {
   /** A whole share of the window, not capped at 100. Null when the window is unknown. */
   percentage: number | null;
   cost: { amount: number; currency: string } | null;
-  reserveTokens: number | null;
   /** Null until one arrives, and after a compaction outdates it. */
   breakdown: ContextBreakdown | null;
 }
@@ -43,11 +40,9 @@ export function extractContextUsage(events: readonly SessionEvent[]): ContextUsa
   if (!aggregate) return null;
   const { used, size } = aggregate;
   return {
-    used,
-    size,
+    ...fullnessOfUpdate(aggregate),
     percentage: size > 0 ? Math.round((used / size) * 100) : null,
     cost: aggregate.cost ?? (dollars === undefined ? null : { amount: dollars, currency: "USD" }),
-    reserveTokens: aggregate._meta?.brimful.reserveTokens ?? null,
     breakdown: breakdown ?? null,
   };
 }

@@ -1,16 +1,19 @@
-import { join } from "node:path";
-import { claudeVersion, type LimitHints, plainText, type SessionFacts } from "@brimful/core";
+import { claudeVersion, type LimitHints, type SessionFacts } from "@brimful/core";
 import type { ReadSettings } from "../../agent-settings.ts";
-import { agentFolder, type Environment, homeOf } from "../../environment.ts";
-import { countOf, type JsonObject, objectOf } from "../../json.ts";
+import type { Environment } from "../../environment.ts";
+import { countOf, objectOf, stringOf } from "../../json.ts";
+import { type ClaudeSettings, settingsOf } from "./settings.ts";
 
-const SMALL_WINDOW = 200_000;
-const LARGE_WINDOW = 1_000_000;
+export const SMALL_WINDOW = 200_000;
+export const LARGE_WINDOW = 1_000_000;
 
-/** Since 2.1.341 at the latest, models with a large window compact as if it were this size. */
-const COMPACTION_WINDOW = 400_000;
+/** Since 2.1.341 at the latest, a model whose window is large by default is run within this. */
+export const USUAL_WORKING_WINDOW = 400_000;
 
-export const configFolder = (env: Environment) => agentFolder(env, "CLAUDE_CONFIG_DIR", ".claude");
+export const LEAST_WORKING_WINDOW = 100_000;
+
+/** Claude Code sets room aside for a reply, and compacts this far below what is left. */
+const MARGIN = 13_000;
 
 function isAtLeast(version: string | null, least: readonly number[]): boolean {
   const parts = (version ?? "").split(".").map(Number);
@@ -18,66 +21,91 @@ function isAtLeast(version: string | null, least: readonly number[]): boolean {
   return difference === undefined || difference > 0;
 }
 
-function parseTokens(figure: string, unit: string | undefined): number {
-  return Math.round(Number(figure) * (unit === "m" ? 1e6 : unit === "k" ? 1e3 : 1));
+export const hasWorkingWindow = (version: string | null) => isAtLeast(version, [2, 1, 341]);
+
+/** Reads 128000, 500k or 1m. */
+export function parseTokens(text: string): number | undefined {
+  const [, figure, unit] = /^(\d+(?:\.\d+)?)([km])?$/.exec(text.trim().toLowerCase()) ?? [];
+  return countOf(Number(figure) * (unit === "m" ? 1e6 : unit === "k" ? 1e3 : 1)) || undefined;
 }
 
-/** The limits in the saved output of `/context` or `/model`, or in the note that names the model. */
-export function statedLimits(text: string): Pick<SessionFacts, "window" | "reserve"> | null {
-  if (/^<system-reminder>\nYou are powered by .*\[1m\]/.test(text))
-    return { window: LARGE_WINDOW, reserve: null };
-  if (!text.startsWith("<local-command-stdout>")) return null;
-  const output = plainText(text.slice(0, 20_000));
-  if (output.includes("Set model to")) {
-    return { window: /1M context|\[1m\]/.test(output) ? LARGE_WINDOW : null, reserve: null };
-  }
-  const window = output.includes("Context Usage")
-    ? /\dk? ?\/ ?(\d{1,4}(?:\.\d)?)([km])\b/.exec(output)
-    : null;
-  if (!window) return null;
-  const buffer = /(Autoc|C)ompact buffer\W+(\d{1,6}(?:\.\d)?)(k)?/.exec(output);
-  const isAutomatic = buffer?.[1] === "Autoc";
-  return {
-    window: parseTokens(window[1] as string, window[2]),
-    reserve: buffer && (isAutomatic ? parseTokens(buffer[2] as string, buffer[3]) : 0),
-  };
+/** The name that a model's dated, `[1m]`, Bedrock and Vertex spellings share. */
+export function canonicalModel(model: string): string {
+  return model
+    .toLowerCase()
+    .replace(/^.*(?=claude-)/, "")
+    .replace(/(?:[-@]\d{8})?(?:-v\d+(?::\d+)?)?(?:\[1m\])?$/, "");
 }
 
-/** The user's settings, then the project's, which win. */
-function settingsOf(cwd: string | null, env: Environment, readSettings: ReadSettings): JsonObject[] {
-  const project =
-    cwd === null ? [] : ["settings.json", "settings.local.json"].map((name) => join(cwd, ".claude", name));
-  const legacy = join(env.CLAUDE_CONFIG_DIR ? configFolder(env) : homeOf(env), ".claude.json");
-  return [legacy, join(configFolder(env), "settings.json"), ...project].map((file) => readSettings(file));
+/** Within one file the model's own entry replaces the general one, but a stronger file replaces both. */
+function chosenWindowOf({ files, variable }: ClaudeSettings, model: string): number | undefined {
+  const fromVariable = parseTokens(variable("CLAUDE_CODE_AUTO_COMPACT_WINDOW"));
+  if (fromVariable) return Math.min(LARGE_WINDOW, Math.max(LEAST_WORKING_WINDOW, fromVariable));
+  const values = files.flatMap((file) => [
+    file.autoCompactWindow,
+    ...Object.entries(objectOf(file.modelSettings)).flatMap(([name, entry]) =>
+      canonicalModel(name) === model ? [objectOf(entry).autoCompactWindow] : [],
+    ),
+  ]);
+  const chosen = countOf(
+    values.findLast(
+      (value) => value === "auto" || (typeof value === "number" && value >= LEAST_WORKING_WINDOW),
+    ),
+  );
+  return chosen === null ? undefined : Math.min(LARGE_WINDOW, chosen);
 }
 
-export function limitHints(
-  { cwd, model, agentVersion }: SessionFacts,
-  env: Environment,
-  readSettings: ReadSettings,
-): LimitHints {
-  const settings = settingsOf(cwd, env, readSettings);
-  const setting = (name: string) => settings.findLast((file) => name in file)?.[name];
-  const variable = (name: string) =>
-    settings.map((file) => objectOf(file.env)[name]).findLast((value) => value !== undefined) ?? env[name];
-  const isSet = (name: string) => /^(?:1|true|yes|on)$/i.test(String(variable(name)));
+/** Responses drop the suffix. The setting may be an alias, such as `opus[1m]`. */
+function asksForLargeWindow({ setting, variable }: ClaudeSettings, model: string): boolean {
+  const asked = variable("ANTHROPIC_MODEL") || stringOf(setting("model")) || "";
+  const name = canonicalModel(asked);
+  return /\[1m\]$/i.test(asked) && (model === "" || model === name || model.split("-").includes(name));
+}
 
-  const buffer = agentVersion !== null && !isAtLeast(agentVersion, [2, 1, 21]) ? 45_000 : 33_000;
-  const isCurrent = isAtLeast(agentVersion, [2, 1, 341]);
+export function limitHints(facts: SessionFacts, env: Environment, readSettings: ReadSettings): LimitHints {
+  const settings = settingsOf(facts.cwd, env, readSettings);
+  const { setting, variable } = settings;
+  const isSet = (name: string) => /^(?:1|true|yes|on)$/i.test(variable(name));
+  const model = canonicalModel(facts.model ?? "");
+  const generation = claudeVersion(model);
+  const isForeign = model !== "" && generation === null;
+  const isCurrent = hasWorkingWindow(facts.agentVersion);
+
+  const mayBeLarge = !isSet("CLAUDE_CODE_DISABLE_1M_CONTEXT");
   // Opus 4.7 and 4.8 ran at either size in older versions, depending on the user's plan.
-  const isLarge =
-    (claudeVersion(model ?? "") ?? 0) >= (isCurrent ? 4.7 : 5) && !isSet("CLAUDE_CODE_DISABLE_1M_CONTEXT");
+  const isLarge = mayBeLarge && (generation === null ? isCurrent : generation >= (isCurrent ? 4.7 : 5));
+  const isEitherSize = mayBeLarge && (generation ?? 0) >= 4.6;
+  const ownWindow = isForeign || isSet("DISABLE_COMPACT") ? variable("CLAUDE_CODE_MAX_CONTEXT_TOKENS") : "";
+  const askedWindow = mayBeLarge && asksForLargeWindow(settings, model) ? LARGE_WINDOW : undefined;
+
   const isOff =
     setting("autoCompactEnabled") === false || isSet("DISABLE_AUTO_COMPACT") || isSet("DISABLE_COMPACT");
-  const chosen = countOf(Number(variable("CLAUDE_CODE_AUTO_COMPACT_WINDOW") ?? setting("autoCompactWindow")));
-  const reserveWithin = (limit: number) => (window: number) => window - Math.min(window, limit) + buffer;
+  const chosenWindow = isOff ? undefined : chosenWindowOf(settings, model);
+  const percent = Number.parseFloat(variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"));
+  const hasPercent = percent > 0 && percent <= 100;
+  const mostOutput = parseTokens(variable("CLAUDE_CODE_MAX_OUTPUT_TOKENS"));
+  const usualReply =
+    facts.agentVersion === null || isAtLeast(facts.agentVersion, [2, 1, 21]) ? 20_000 : 32_000;
+  const reply = Math.min(usualReply, mostOutput ?? usualReply);
+
+  /** Unless a window is chosen, these models are compacted only when the provider refuses a request. */
+  const waitsForRefusal = (window: number) =>
+    isCurrent && !chosenWindow && generation !== null && generation < (window > SMALL_WINDOW ? 4.7 : 4.6);
+  const compactsAt = (window: number) => {
+    if (waitsForRefusal(window)) return window;
+    const share = hasPercent ? Math.floor(((window - reply) * percent) / 100) : window;
+    return Math.min(share, window - reply - MARGIN);
+  };
+  const isChanged =
+    Boolean(chosenWindow) || ((hasPercent || reply < usualReply) && !waitsForRefusal(SMALL_WINDOW));
+  const worksWithinLess = isCurrent && isLarge && !isForeign && !isOff && !chosenWindow && !hasPercent;
   return {
-    usualWindows: [SMALL_WINDOW, LARGE_WINDOW],
-    defaultWindow: isLarge ? LARGE_WINDOW : SMALL_WINDOW,
-    agentReserve: isOff ? () => 0 : chosen ? reserveWithin(chosen) : undefined,
-    usualReserve: (window, peakTokens) =>
-      isCurrent && isLarge && peakTokens < COMPACTION_WINDOW
-        ? reserveWithin(COMPACTION_WINDOW)(window)
-        : buffer,
+    agentWindow: parseTokens(ownWindow) ?? askedWindow,
+    chosenWindow,
+    usualWorkingWindow: worksWithinLess ? USUAL_WORKING_WINDOW : undefined,
+    likelyWindows: isLarge ? [LARGE_WINDOW] : [SMALL_WINDOW, ...(isEitherSize ? [LARGE_WINDOW] : [])],
+    possibleWindows: [SMALL_WINDOW, ...(worksWithinLess ? [USUAL_WORKING_WINDOW] : []), LARGE_WINDOW],
+    agentCompactsAt: isOff ? () => null : isChanged ? compactsAt : undefined,
+    usualCompactsAt: compactsAt,
   };
 }

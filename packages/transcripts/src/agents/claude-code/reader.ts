@@ -2,9 +2,9 @@ import { type Block, labelOf, type ReaderMemory, type Selection } from "@brimful
 import { type Emit, emitFacts, emitItems, type Reader } from "../../agent.ts";
 import { countOf, type JsonObject, objectOf, stringOf, stringsOf, timeOf } from "../../json.ts";
 import { blocksOf } from "./blocks.ts";
-import { statedLimits } from "./limits.ts";
 import { OpenResponse, responseIdOf } from "./open-response.ts";
 import { Shapes } from "./shapes.ts";
+import { StatedLimits } from "./stated-limits.ts";
 import { LineTree } from "./tree.ts";
 
 /** Records that say nothing about the context. */
@@ -47,7 +47,7 @@ class ClaudeReader {
   #isSidechain: boolean | null = null;
   #response: OpenResponse | null = null;
   #model: string | null = null;
-  #statedWindow: number | null = null;
+  readonly #limits: StatedLimits;
   #lastTime: unknown;
   #branch: unknown;
   #hasCustomTitle = false;
@@ -67,13 +67,14 @@ class ClaudeReader {
     memory: ReaderMemory = {},
   ) {
     this.#shapes = new Shapes(emit, memory);
-    this.#statedWindow = countOf(memory.window);
+    this.#limits = new StatedLimits(emit, memory);
     this.#hasCustomTitle = memory.hasCustomTitle === true;
   }
 
   read(record: JsonObject, index: number): void {
     const uuid = stringOf(record.uuid);
     this.#readForkFolder(record);
+    if (uuid === null || this.#tree.recordOf(uuid) === undefined) this.#limits.record(record);
     if (uuid === null) this.#readBookkeeping(record, index);
     else if (!this.#isOwnThread(record)) return;
     else if (this.#tree.recordOf(uuid) === undefined) this.#readLine(record, uuid, index);
@@ -192,7 +193,7 @@ class ClaudeReader {
       id: isIdReused ? null : stringOf(objectOf(record.message).id),
       model: this.#model,
       startedAt: timeOf(this.#lastTime),
-      memory: { hasCustomTitle: this.#hasCustomTitle, ...this.#shapes.memory },
+      memory: { hasCustomTitle: this.#hasCustomTitle, ...this.#shapes.memory, ...this.#limits.memory },
     });
   }
 
@@ -200,10 +201,7 @@ class ClaudeReader {
     const usage = this.#response?.read(record, blocks);
     if (!usage) return;
     this.emit({ type: "usage", usage, endedAt: timeOf(record.timestamp) });
-    if (usage.inputTokens > (this.#statedWindow ?? Number.POSITIVE_INFINITY)) {
-      this.#statedWindow = null;
-      this.emit({ type: "facts", facts: { window: null } });
-    }
+    this.#limits.request(this.#model, usage.inputTokens);
   }
 
   #recordOf(uuid: string): number | undefined {
@@ -250,10 +248,7 @@ class ClaudeReader {
       }
       if (key?.startsWith("loaded:")) this.#shapes.load(key);
       if (category === "userInput" || kind === "interruption") this.#setWorking(category === "userInput");
-      const limits = category === "injected" && text !== null ? statedLimits(text) : null;
-      if (!limits) continue;
-      this.#statedWindow = limits.window;
-      this.emit({ type: "facts", facts: limits });
+      if (category === "injected" && text !== null) this.#limits.text(text);
     }
   }
 

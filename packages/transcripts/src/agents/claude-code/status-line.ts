@@ -6,7 +6,9 @@ export interface StatuslineInput {
   transcriptPath: string | null;
   model: string | null;
   thinkingLevel: string | null;
+  /** The model's. The percent goes by the window that Claude Code works within. */
   windowTokens: number | null;
+  usedPercent: number | null;
   /** The latest request. Null before the first, and after a compaction. */
   usage: { inputTokens: number; outputTokens: number } | null;
   cost: number | null;
@@ -44,6 +46,7 @@ export function parseStatuslineInput(text: string): StatuslineInput {
     model: label("model.id") ?? label("model.display_name"),
     thinkingLevel: at("thinking.enabled") === false ? "off" : label("effort.level"),
     windowTokens: number("context_window.context_window_size") || null,
+    usedPercent: number("context_window.used_percentage"),
     usage: inputTokens > 0 ? { inputTokens, outputTokens: used("output_tokens") } : null,
     cost: number("cost.total_cost_usd"),
     cacheExpiresAt: isCold ? COLD : expirySeconds && expirySeconds * 1000,

@@ -4,8 +4,8 @@ import { type JsonObject, stringOf } from "../../json.ts";
 import { listFolder } from "../../stores/files/walk.ts";
 import type { HistoryBase } from "../../stores/jsonl/layout.ts";
 import { jsonlStore } from "../../stores/jsonl/store.ts";
-import { configFolder } from "./limits.ts";
 import { INHERITANCE } from "./reader.ts";
+import { configFolder } from "./settings.ts";
 
 /** <project>/<session>/subagents/agent-*.jsonl, and a workflow's agents two folders further down. */
 const DEPTH = 5;

@@ -1,6 +1,6 @@
 import type { LimitHints } from "@brimful/core";
 import type { PiReportApi, PiReportContext, PiToolInfo } from "./host.ts";
-import { PI_DEFAULT_RESERVE, piReserve } from "./limits.ts";
+import { compactsWith, PI_DEFAULT_RESERVE, piReserve } from "./limits.ts";
 import type { PiSetup, PiTool } from "./setup.ts";
 
 export interface PiLimits {
@@ -45,6 +45,9 @@ export function limitsOf(pi: PiReportApi, ctx: PiReportContext): PiLimits {
 export function statedLimits({
   window,
   reserveTokens,
-}: PiLimits): Pick<LimitHints, "agentWindow" | "agentReserve"> {
-  return { agentWindow: window, agentReserve: reserveTokens === undefined ? undefined : () => reserveTokens };
+}: PiLimits): Pick<LimitHints, "agentWindow" | "agentCompactsAt"> {
+  return {
+    agentWindow: window,
+    agentCompactsAt: reserveTokens === undefined ? undefined : compactsWith(reserveTokens),
+  };
 }

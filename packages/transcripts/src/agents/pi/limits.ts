@@ -4,6 +4,7 @@ import stripJsonComments from "strip-json-comments";
 import type { ReadSettings } from "../../agent-settings.ts";
 import { agentFolder, type Environment } from "../../environment.ts";
 import { countOf, type JsonObject, objectOf, objectsOf } from "../../json.ts";
+import { foldersUpFrom } from "../../project-folders.ts";
 
 export const PI_DEFAULT_RESERVE = 16_384;
 
@@ -38,30 +39,47 @@ export function piReserve(settings: readonly JsonObject[], modelKey: string): nu
   return [...compaction, ...overrides].flatMap((entry) => countOf(entry.reserveTokens) ?? []).at(-1);
 }
 
-function usualWindows({ model, provider }: SessionFacts): Pick<LimitHints, "usualWindows" | "defaultWindow"> {
-  if (model === null) return { usualWindows: [], defaultWindow: 0 };
+function usualWindows({
+  model,
+  provider,
+}: SessionFacts): Pick<LimitHints, "possibleWindows" | "likelyWindows"> {
+  if (model === null) return { possibleWindows: [], likelyWindows: [] };
   const claude = claudeVersion(model);
   if (claude !== null) {
     const isLarge = provider === "anthropic" && claude >= 4.6;
-    return { usualWindows: [200_000, 1_000_000], defaultWindow: isLarge ? 1_000_000 : 200_000 };
+    return { possibleWindows: [200_000, 1_000_000], likelyWindows: [isLarge ? 1_000_000 : 200_000] };
   }
   if (familyOf(model) === "gpt" && /gpt-[5-9]/.test(model)) {
-    return { usualWindows: [272_000, 400_000, 1_050_000], defaultWindow: 272_000 };
+    return { possibleWindows: [272_000, 400_000, 1_050_000], likelyWindows: [272_000] };
   }
   return {
-    usualWindows: [CUSTOM_MODEL_WINDOW, 200_000, 262_144, 1_000_000],
-    defaultWindow: CUSTOM_MODEL_WINDOW,
+    possibleWindows: [CUSTOM_MODEL_WINDOW, 200_000, 262_144, 1_000_000],
+    likelyWindows: [CUSTOM_MODEL_WINDOW],
   };
 }
 
+/** A reserve of 0 stands for no automatic compaction. */
+export const compactsWith = (reserve: number) => (window: number) =>
+  reserve === 0 ? null : window - reserve;
+
+/** The nearest saved decision holds. Where there is none Pi asks, and saves the answer unless told not to. */
+function isTrusted(cwd: string, folder: string, readSettings: ReadSettings): boolean {
+  const decisions = readSettings(join(folder, "trust.json"));
+  const saved = foldersUpFrom(cwd)
+    .map((each) => decisions[each])
+    .find((decision) => typeof decision === "boolean");
+  return saved ?? readSettings(join(folder, "settings.json")).defaultProjectTrust === "always";
+}
+
 export function limitHints(facts: SessionFacts, env: Environment, readSettings: ReadSettings): LimitHints {
-  const folders = facts.cwd === null ? [piFolder(env)] : [piFolder(env), join(facts.cwd, ".pi")];
+  const [own, { cwd }] = [piFolder(env), facts];
+  const folders = cwd !== null && isTrusted(cwd, own, readSettings) ? [own, join(cwd, ".pi")] : [own];
   const settings = folders.map((folder) => readSettings(join(folder, "settings.json")));
   const reserve = piReserve(settings, `${facts.provider}/${facts.model}`);
   return {
     ...usualWindows(facts),
-    agentWindow: listedWindow(facts, piFolder(env), readSettings),
-    agentReserve: reserve === undefined ? undefined : () => reserve,
-    usualReserve: () => PI_DEFAULT_RESERVE,
+    agentWindow: listedWindow(facts, own, readSettings),
+    agentCompactsAt: reserve === undefined ? undefined : compactsWith(reserve),
+    usualCompactsAt: compactsWith(PI_DEFAULT_RESERVE),
   };
 }
