@@ -132,10 +132,10 @@ test("the status line shows the meter's total and window wherever a transcript i
       const line = await brimful(["statusline"], JSON.stringify({ transcript_path: file }));
       const [, used, window] = /(\d[\d.]*[KM]?)\/~?([\d.]+[KM])/.exec(line);
       const tokensOf = (text: string) => Number.parseFloat(text) * ({ K: 1e3, M: 1e6 }[text.at(-1)] ?? 1);
-      // The line rounds a total to three digits.
+      // The line rounds a total to whole thousands.
       const where = `${name}, ${file}: ${line}`;
       expect(Math.abs(tokensOf(used) - truth.usedTokens), where).toBeLessThanOrEqual(
-        truth.usedTokens / 100 + 50,
+        truth.usedTokens / 100 + (used.endsWith("K") ? 500 : 0),
       );
       expect(tokensOf(window), where).toBe(truth.window);
     }
