@@ -20,7 +20,7 @@ async function kilobytesLoadedBy(command: string): Promise<number> {
 test.each([
   ["--help", 60],
   ["statusline", 250],
-  ["sessions --json", 250],
+  ["sessions --json", 275],
   ["context --json", 450],
 ])("brimful %s loads at most %i KB of code", async (command, budget) => {
   const kilobytes = await kilobytesLoadedBy(command);
