@@ -52,9 +52,9 @@ test("every surface learns from a sibling, until that is gone", async () => {
   rmSync(machine.pathOf("other"));
   expect(await machine.line("mine")).toContain("25% 100K/400K assumed · about 267K until compaction");
   await machine.listed("mine");
-  expect(readdirSync(machine.notes).map((name) => readFileSync(join(machine.notes, name), "utf8"))).toEqual([
-    "",
-  ]);
+  const notes = readdirSync(machine.notes).map((name) => readFileSync(join(machine.notes, name), "utf8"));
+  expect(notes.join("")).toContain("mine.jsonl");
+  expect(notes.join("")).not.toContain("other.jsonl");
 });
 
 test("the newest sibling outranks an older one, and the session itself outranks both", async () => {

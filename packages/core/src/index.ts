@@ -14,6 +14,7 @@ export * from "./ledger/item.ts";
 export * from "./ledger/ledger.ts";
 export { NO_LIMIT_EVIDENCE } from "./ledger/limit-facts.ts";
 export type { Compaction, Step } from "./ledger/replay.ts";
+export * from "./reading/assumed-start-up.ts";
 export * from "./reading/digest.ts";
 export * from "./reading/reading.ts";
 export * from "./report/age.ts";

@@ -6,11 +6,14 @@ import {
   type Overview,
   type Reading,
   resolveLimits,
+  withStartUp,
+  withStartUpOf,
 } from "@brimful/core";
 import { type CacheHints, LONG_CACHE_MS } from "@brimful/core/footer";
 import { agentWithId, type Environment, homeOf, type Transcript } from "@brimful/transcripts";
 import { agentHintsOf, userWindowOf } from "./hints.ts";
 import { notedLimits } from "./limit-notes.ts";
+import { expectedStartUp } from "./start-up-notes.ts";
 
 /** What a running agent says of its session, which outranks its settings. */
 export interface Stated extends Pick<LimitHints, "agentWindow" | "shownWindow" | "agentCompactsAt"> {
@@ -32,9 +35,13 @@ export interface Described {
 
 /** The one place where a digest meets the settings and the notes, for the meter as for a row or the status line. */
 export function overviewOf(described: Described, env: Environment, stated: Stated = {}): Overview {
-  const { agent, file, digest } = described;
-  const { facts } = digest;
+  const { agent, file } = described;
+  const { facts, assumedStartUp } = described.digest;
   const known = agentWithId(agent.id);
+  const digest =
+    known && assumedStartUp
+      ? withStartUp(described.digest, expectedStartUp(known, facts, env))
+      : described.digest;
   const id = facts.id ?? described.id;
   // A window is set for an agent and a model, so that it holds for the sessions that follow.
   const windowKey = described.windowKey ?? `${agent.id}/${facts.model ?? "default"}`;
@@ -70,9 +77,10 @@ export function readingOf(
 ): Reading {
   const { agent, damagedLines } = transcript;
   const snapshot = transcript.snapshot();
+  const overview = overviewOf({ agent, id, file, digest: digestOf(snapshot) }, env, stated);
   return {
-    ...overviewOf({ agent, id, file, digest: digestOf(snapshot) }, env, stated),
-    snapshot,
+    ...overview,
+    snapshot: withStartUpOf(snapshot, overview.digest),
     damagedLines,
     home: homeOf(env),
     blocksOf: (items) => transcript.blocksOf(items),
@@ -81,7 +89,8 @@ export function readingOf(
 
 /** The same reading under the settings as they are now. */
 export function refreshed(reading: Reading, env: Environment, stated?: Stated): Reading {
-  return { ...reading, ...overviewOf(reading, env, stated) };
+  const overview = overviewOf(reading, env, stated);
+  return { ...reading, ...overview, snapshot: withStartUpOf(reading.snapshot, overview.digest) };
 }
 
 export const titleOf = ({ title }: Pick<Overview, "title">) => title ?? "Untitled session";

@@ -6,8 +6,9 @@ import {
   type StoredSession,
   Transcript,
 } from "@brimful/transcripts";
-import { readingOf } from "./overview.ts";
+import { readingOf, refreshed } from "./overview.ts";
 import { fallbackIdOf, readRecords } from "./read-records.ts";
+import { indexSiblings } from "./session-index/siblings.ts";
 
 export interface UpdateOptions {
   /** From 0 to 1, now and then during a long read. */
@@ -22,6 +23,7 @@ export class Session {
   /** As of the last update that ended well. */
   reading: Reading | null = null;
   #open: { records: Records; transcript: Transcript } | null = null;
+  #hasAskedSiblings = false;
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -56,8 +58,17 @@ export class Session {
       return this.#update(options);
     }
     await transcript.countExactly();
-    this.reading = readingOf(transcript, env, { id: fallbackIdOf(stored), file: stored.file });
+    const reading = readingOf(transcript, env, { id: fallbackIdOf(stored), file: stored.file });
+    this.reading = await this.#withSiblings(reading);
     return this.reading;
+  }
+
+  async #withSiblings(reading: Reading): Promise<Reading> {
+    const { assumedStartUp, facts } = reading.digest;
+    if (!assumedStartUp || facts.cwd === null || this.#hasAskedSiblings) return reading;
+    this.#hasAskedSiblings = true;
+    await indexSiblings(this.stored, facts, this.env);
+    return refreshed(reading, this.env);
   }
 
   #start() {

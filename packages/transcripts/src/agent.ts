@@ -15,6 +15,8 @@ export type Reader = (record: JsonObject, index: number) => void;
 export interface Agent extends AgentProfile {
   tools: ToolKinds;
   store: Store;
+  /** For a session that has not shown its own, where no other in its folder has. */
+  usualStartUpTokens: number;
   /** Whether only this agent writes such a record. */
   recognises(record: JsonObject): boolean;
   /** With a checkpoint's facts and `memory`, it starts at the record of the response that carried them. */

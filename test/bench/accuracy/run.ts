@@ -37,6 +37,7 @@ function byFamily(title: string, scores: readonly Score[]): string[][] {
   });
 }
 
+const afterCompaction = results.flatMap((result) => result.afterCompaction);
 const rows = [
   ["Median error", "Cases", ...METHODS],
   ...byFamily(
@@ -51,10 +52,9 @@ const rows = [
     "Forecast, model name hidden",
     results.flatMap((result) => result.nameless.forecast),
   ),
-  row(
-    "Just after a compaction",
-    results.flatMap((result) => result.afterCompaction),
-  ),
+  row("Just after a compaction", afterCompaction),
+  ["  at worst", "", percent(Math.max(0, ...afterCompaction.flatMap(({ errors }) => errors)))],
+  ...byFamily("After a compaction", afterCompaction),
   row(
     "Unattributed, by file",
     results.map(({ unattributed }) => ({ family: null, errors: [unattributed] })),

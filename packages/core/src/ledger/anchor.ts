@@ -41,6 +41,8 @@ export interface SinceLastRequest {
   hasGap: boolean;
   isCompaction: boolean;
   isSwitch: boolean;
+  /** The built-in tools were recorded before a compaction and not after it, though they are still sent. */
+  hasLostTools: boolean;
   /** Tokens that were taken out by record. Their split was an estimate, so they add uncertainty. */
   removedTokens: number;
   /** Where the tokenizer changed: the expected new size of what is held, over its old size. */
@@ -52,6 +54,7 @@ export const NOTHING_SINCE: SinceLastRequest = {
   hasGap: false,
   isCompaction: false,
   isSwitch: false,
+  hasLostTools: false,
   removedTokens: 0,
   conversion: null,
 };
@@ -165,6 +168,8 @@ export function anchor(
     return anchorStartUp(holdings, estimates, growth, since.hasGap);
   }
   const left = growth - estimatedTokens(estimates);
+  if (since.hasLostTools && left > 0)
+    return { kind: "startUpGrew", tokens: holdings.adjust("unrecorded", left) };
   const fits =
     estimates.length > 0 ? Math.abs(left) <= toleranceOf(estimates, since.removedTokens) : left === 0;
   if (growth >= 0 && fits) {

@@ -18,6 +18,8 @@ export type BlockKind =
   | ToolKind
   /** A whole file that the agent attached, because the user named it or a compaction restored it. */
   | "attachedFile"
+  /** Stands for all that a compaction restored, where the agent does not record it. */
+  | "restored"
   /** The agent's note that a file has changed. */
   | "changedFile"
   /** A slash or shell command that the user ran, or its output. */

@@ -15,6 +15,7 @@ import { isConversation, POOLS, type ReadonlyHoldings } from "./holdings.ts";
 import type { Response } from "./item.ts";
 import type { Prior } from "./misreports.ts";
 import type { Replay } from "./replay.ts";
+import type { StartUp } from "./start-up.ts";
 
 export type StandIn = [tokens: number, category: Category, afterCompaction?: "stays" | "returns"];
 
@@ -26,10 +27,11 @@ export interface CheckpointState {
   prior: Prior;
   unknownRecords?: number;
   earlier: Partial<Earlier>;
-  /** These three are as the checkpoint's own request left them. */
+  /** These four are as the checkpoint's own request left them. */
   held: StandIn[];
   calibration: Calibration;
   peakTokens: number;
+  startUp: StartUp | null;
 }
 
 export interface Checkpoint {
@@ -97,6 +99,7 @@ export function checkpointOf(
     held: standInsFor(replay.holdings),
     calibration: replay.calibration,
     peakTokens: replay.peakTokens,
+    startUp: replay.startUp,
   };
   return { record: start.record, state };
 }

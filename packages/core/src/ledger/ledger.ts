@@ -141,6 +141,7 @@ export class Ledger {
     // A prompt comes next. Only here is that foreseen, as an agent's own count keeps the last turn's thinking.
     if (replay.isCompacted && !this.facts.isWorking) replay.apply({ type: "turn" });
     replay.forecast();
+    if (replay.isCompacted) replay.expectRestored();
     const history = {
       facts: { ...this.facts },
       items: this.items.slice(),

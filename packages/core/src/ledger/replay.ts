@@ -24,6 +24,7 @@ import type { Selection } from "./events.ts";
 import { type CategoryTotals, type Holding, Holdings, type ReadonlyHoldings } from "./holdings.ts";
 import { type Change, type Item, isReported, type ReportedResponse, type Response, selects } from "./item.ts";
 import { isSizeEstimated } from "./misreports.ts";
+import { recordedStartUp, type StartUp } from "./start-up.ts";
 
 /** One reported request: the context as it was sent. */
 export interface Step {
@@ -57,6 +58,7 @@ export interface Start {
   holdings: ReadonlyHoldings;
   calibration: Calibration;
   peakTokens: number;
+  startUp: StartUp | null;
 }
 
 const isThinkingBefore = (item: Item, id: number) => item.category === "thinking" && item.id < id;
@@ -72,6 +74,10 @@ export class Replay {
   /** The largest prompt that the current model has accepted. */
   peakTokens = 0;
   calibration = calibrationFor(null);
+  /** As the first request showed it. Null before that, after a change of model, and where it held earlier history. */
+  startUp: StartUp | null = null;
+  /** Until a request has been reported that holds nothing from before the transcript's start. */
+  isStartUpAssumed = true;
 
   /** The items since the last request, which have no tokens yet. */
   private pending: Item[] = [];
@@ -84,6 +90,8 @@ export class Replay {
   private lastOpeningId = -1;
   /** The hosted output that has been anchored, at its first size. The provider may since have left it out. */
   private hosted: readonly Holding[] = [];
+  /** What the request after the last compaction held beyond its forecast, and would again after the next. */
+  private restoredTokens = 0;
   private since: SinceLastRequest = { ...NOTHING_SINCE, isOpening: true };
 
   constructor(
@@ -94,6 +102,8 @@ export class Replay {
     this.holdings = options.start.holdings.copy();
     this.calibration = options.start.calibration;
     this.peakTokens = options.start.peakTokens;
+    this.startUp = options.start.startUp;
+    this.isStartUpAssumed = false;
     this.since = NOTHING_SINCE;
   }
 
@@ -153,6 +163,16 @@ export class Replay {
     this.hold(estimates);
   }
 
+  /** An agent attaches content again after a compaction, and records only some of it. Follows `forecast`. */
+  expectRestored(): void {
+    const { holdings, restoredTokens } = this;
+    const firstId = this.pastCompactions.at(-1)?.nextItemId ?? 0;
+    const isGuess = (item: Item) => item.id >= firstId && item.characters === null;
+    if (restoredTokens < 0) holdings.shrink(isGuess, -restoredTokens);
+    else if (holdings.filter(isGuess).length > 0) holdings.grow(isGuess, restoredTokens);
+    else holdings.adjust("unattributed", restoredTokens);
+  }
+
   private add(item: Item): void {
     this.lastItemId = item.id;
     // It was anchored with its own response.
@@ -188,7 +208,9 @@ export class Replay {
 
   private request(response: ReportedResponse): void {
     const { inputTokens } = response.usage;
-    if (this.returning.size > 0) this.remove((item) => this.returning.has(item));
+    const gone = [...this.returning].filter((item) => this.holdings.get(item));
+    if (gone.some(({ category }) => category === "builtIn")) this.note({ hasLostTools: true });
+    if (gone.length > 0) this.remove((item) => this.returning.has(item));
     this.returning = new Set();
     if (response.model !== this.calibration.model) this.switchModel(response.model);
     if (this.since.isOpening) this.lastOpeningId = this.lastItemId;
@@ -196,7 +218,9 @@ export class Replay {
     const estimates = this.estimateRequest(response);
     const isAllText = estimates.every((estimate) => estimate.unscaled !== null || estimate.uncertainty === 0);
     const unscaled = sumOf(estimates, (estimate) => estimate.unscaled ?? 0);
-    const error = inputTokens - this.holdings.total - estimatedTokens(estimates);
+    const estimated = estimatedTokens(estimates);
+    const surplus = inputTokens - this.holdings.total - estimated;
+    const unrecorded = this.holdings.totals.unrecorded;
     const withheld = sumOf(
       this.hosted,
       ({ item, tokens }) => tokens - (this.holdings.get(item)?.tokens ?? tokens),
@@ -208,14 +232,29 @@ export class Replay {
       unscaled > 0 &&
       !isSizeEstimated(response.usage)
     )
-      this.calibration = learnScale(this.calibration, unscaled, error);
+      this.calibration = learnScale(this.calibration, unscaled, estimatedTokens(estimates) - estimated);
     this.hold(estimates);
+    // What went to the start-up cost is still there after the next compaction.
+    if (this.since.isCompaction)
+      this.restoredTokens = Math.round(surplus) - (this.holdings.totals.unrecorded - unrecorded);
+    this.noteStartUp(response);
     this.steps.push({ response, totals: { ...this.holdings.totals }, anchoring });
     if (anchoring.kind === "conversationShrunk" && !this.since.hasGap)
       this.removedWithoutRecord += anchoring.tokens;
     this.peakTokens = Math.max(this.peakTokens, inputTokens);
     this.since = NOTHING_SINCE;
     this.turnBefore = null;
+  }
+
+  private noteStartUp({ endedAt }: Response): void {
+    const { isOpening, hasGap, isCompaction, isSwitch } = this.since;
+    if (isSwitch) this.startUp = null;
+    if (isOpening && !hasGap && !isCompaction)
+      this.startUp = {
+        tokens: recordedStartUp(this.holdings) + this.holdings.totals.unrecorded,
+        at: endedAt ?? 0,
+      };
+    if (isOpening ? !hasGap : isCompaction) this.isStartUpAssumed = false;
   }
 
   /**

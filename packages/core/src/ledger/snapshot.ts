@@ -1,8 +1,10 @@
+import { isRecordedWhole } from "./anchor.ts";
 import type { Earlier } from "./earlier.ts";
 import type { SessionFacts } from "./events.ts";
 import type { Holding, ReadonlyHoldings } from "./holdings.ts";
 import type { Change, Item, Response } from "./item.ts";
 import { type Compaction, Replay, type ReplayOptions, type Step } from "./replay.ts";
+import type { StartUp } from "./start-up.ts";
 
 /** What a ledger has read so far. */
 export interface History {
@@ -33,6 +35,10 @@ export interface Snapshot extends History {
   readonly isCompacted: boolean;
   /** The largest prompt that the last request's model has accepted. */
   readonly peakTokens: number;
+  /** As the first request showed it. */
+  readonly startUp: StartUp | null;
+  /** Whether the total rests on a start-up cost that was neither recorded nor reported. */
+  readonly assumesStartUp: boolean;
   readonly removedWithoutRecord: number;
   /** What the last request or its response held, and the next request will not send. */
   readonly leavingTokens: number;
@@ -53,6 +59,11 @@ export function snapshotOf(history: History, replay: Replay, options: ReplayOpti
     pastCompactions,
     isCompacted,
     peakTokens,
+    startUp: replay.startUp,
+    assumesStartUp:
+      replay.isStartUpAssumed &&
+      (isCompacted || steps.length === 0) &&
+      !isRecordedWhole(holdings.filter(() => true).map(({ item }) => item)),
     removedWithoutRecord,
     leavingTokens: replay.isCompacted || steps.length === 0 ? 0 : replay.leavingTokens,
     at: (request) => snapshotAt(request, history, options),

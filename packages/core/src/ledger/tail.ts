@@ -40,8 +40,8 @@ export class Tail {
   #hasReachedBack = false;
 
   constructor(readonly state: CheckpointState) {
-    const { held, calibration, peakTokens } = state;
-    this.start = { holdings: holdingsOf(held), calibration, peakTokens };
+    const { held, calibration, peakTokens, startUp } = state;
+    this.start = { holdings: holdingsOf(held), calibration, peakTokens, startUp };
     this.earlier = { ...NOTHING_EARLIER, ...state.earlier };
   }
 

@@ -4,6 +4,7 @@ import { paidTokens } from "../ledger/earlier.ts";
 import type { SessionFacts } from "../ledger/events.ts";
 import type { Response } from "../ledger/item.ts";
 import type { Snapshot } from "../ledger/ledger.ts";
+import { recordedStartUp, type StartUp } from "../ledger/start-up.ts";
 
 /**
  * The small summary of a fully read session, as plain JSON. It holds only what the transcript says, so it
@@ -24,6 +25,10 @@ export interface Digest {
   reportedModel: string | null;
   /** The last request's prompt as the agent was told it, even where a compaction has outdated it. */
   lastInputTokens: number | null;
+  /** What the first request held besides the user's own words. Null where that is not known. */
+  startUp: StartUp | null;
+  /** Where no request has shown the start-up cost: its two parts in `usedTokens`. */
+  assumedStartUp: { recorded: number; unrecorded: number } | null;
   /** Over every request that was paid for. Input includes what was read from the cache. */
   totals: { inputTokens: number; outputTokens: number; isOutputAtLeast: boolean } | null;
   lastResponse: { durationMs: number; tokensPerSecond: number | null } | null;
@@ -59,6 +64,10 @@ export function digestOf(snapshot: Snapshot): Digest {
     peakTokens,
     reportedModel: last?.model ?? facts.model,
     lastInputTokens: last?.usage.statedTokens ?? last?.usage.inputTokens ?? null,
+    startUp: snapshot.startUp,
+    assumedStartUp: snapshot.assumesStartUp
+      ? { recorded: recordedStartUp(holdings), unrecorded: holdings.totals.unrecorded }
+      : null,
     totals: totalsOf(snapshot),
     lastResponse: last ? timingOf(last) : null,
     cacheUse: cacheUseOf(snapshot),

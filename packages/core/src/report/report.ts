@@ -49,7 +49,7 @@ function reportOf({ agent, id, snapshot, digest, limits, damagedLines, counting 
     counting: counting?.countedTokens ? "token-count-api" : "estimated",
     ...counting,
     breakdown: breakdownOf(holdings.totals),
-    groups: buildGroups(holdings),
+    groups: buildGroups(holdings, snapshot.assumesStartUp ? "estimated" : "derived"),
     diagnostics: {
       damagedLines,
       unknownRecords,

@@ -47,7 +47,7 @@ function categoryChildren(id: string, holdings: readonly Holding[]): Row[] {
 }
 
 /** The three groups, down to single items. Rows of 0 tokens are left out below them. */
-export function buildGroups(holdings: ReadonlyHoldings): Row[] {
+export function buildGroups(holdings: ReadonlyHoldings, poolEvidence: Evidence): Row[] {
   const byCategory = bucket(
     holdings.filter(() => true).filter((holding) => holding.tokens > 0),
     ({ item }) => item.category,
@@ -57,7 +57,7 @@ export function buildGroups(holdings: ReadonlyHoldings): Row[] {
     const id = `${group}.${category}`;
     const members = byCategory.get(category);
     if (members) return parentRow(id, label, categoryChildren(id, members));
-    return { id, label, tokens: holdings.totals[category], evidence: "derived" };
+    return { id, label, tokens: holdings.totals[category], evidence: poolEvidence };
   };
   const categories = (Object.keys(CATEGORIES) as Category[]).filter((name) => holdings.totals[name] > 0);
   return (Object.keys(GROUP_LABELS) as Group[]).map((group) => {

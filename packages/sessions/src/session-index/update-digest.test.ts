@@ -27,7 +27,10 @@ function sessionOf(turns: number) {
   const env = { HOME: temporaryFolder({ [NAME]: text }) };
   const file = join(env.HOME, NAME);
   const index = join(env.HOME, process.platform === "darwin" ? "Library/Caches" : ".cache", "brimful/index");
-  const entries = () => readdirSync(index).map((name) => join(index, name));
+  const entries = () =>
+    readdirSync(index)
+      .map((name) => join(index, name))
+      .filter((path) => statSync(path).isFile());
 
   /** The total, and how many records it took. */
   async function update() {

@@ -9,6 +9,7 @@ import {
 } from "@brimful/transcripts";
 import { noteLimits } from "../limit-notes.ts";
 import { readRecords } from "../read-records.ts";
+import { noteStartUp } from "../start-up-notes.ts";
 import { type IndexEntry, readEntry, removeEntry, writeEntry } from "./entries.ts";
 
 /** The index's digest, if the session has not changed since it was made. */
@@ -53,8 +54,9 @@ export async function updateDigest(stored: StoredSession, env: Environment): Pro
   if (known?.version === stored.version) return known.digest;
   const resumed = known?.resume && (await readFrom(stored, known.resume).catch(unlessUnreadable));
   const entry = resumed ?? (await readFrom(stored, null).catch(unlessUnreadable));
-  // First, so that another copy which finds the entry finds its note too.
+  // First, so that another copy which finds the entry finds its notes too.
   if (entry) noteLimits(stored, entry.digest, env);
+  if (entry) noteStartUp(stored, entry.digest, env);
   if (entry && !entry.lacksHistory) writeEntry(stored, entry, env);
   else removeEntry(stored, env);
   return entry?.digest ?? null;

@@ -15,6 +15,7 @@ export const claudeCode: Agent = {
   dialect,
   adapter,
   store,
+  usualStartUpTokens: 22_000,
   recognises: (record) =>
     typeof record.type === "string" &&
     (typeof record.sessionId === "string" ||

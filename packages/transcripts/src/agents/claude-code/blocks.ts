@@ -18,6 +18,7 @@ import { type JsonObject, objectOf, objectsOf, stringOf } from "../../json.ts";
 import { attachmentBlocks } from "./attachments.ts";
 import { CHANGE_NOTE, TOOLS } from "./dialect.ts";
 import { outcomeOf } from "./outcome.ts";
+import { restoredBlocks } from "./restored-files.ts";
 
 /** Text that Claude Code puts in the user's mouth, by how it starts. */
 const INJECTED: readonly [start: RegExp, group: string, kind?: BlockKind][] = [
@@ -60,7 +61,9 @@ function userBlocks(part: JsonObject, record: JsonObject): Block[] {
   if (part.type === "tool_result") return resultBlocks(part, record);
   const text = textOf(part);
   if (text !== null)
-    return record.isCompactSummary ? [summaryBlock(text)] : userTextBlocks(text, !!record.isMeta);
+    return record.isCompactSummary
+      ? [summaryBlock(text), ...restoredBlocks(stringOf(record.version) ?? "")]
+      : userTextBlocks(text, !!record.isMeta);
   return [nonTextBlock(part)];
 }
 

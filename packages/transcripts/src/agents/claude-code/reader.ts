@@ -3,6 +3,7 @@ import { type Emit, emitFacts, emitItems, type Reader } from "../../agent.ts";
 import { countOf, type JsonObject, objectOf, stringOf, stringsOf, timeOf } from "../../json.ts";
 import { blocksOf } from "./blocks.ts";
 import { OpenResponse, responseIdOf } from "./open-response.ts";
+import { RestoredFiles } from "./restored-files.ts";
 import { Shapes } from "./shapes.ts";
 import { StatedLimits } from "./stated-limits.ts";
 import { LineTree } from "./tree.ts";
@@ -43,6 +44,7 @@ export function folderOf(record: JsonObject): { cwd: string; isCopied: boolean }
 class ClaudeReader {
   #tree = new LineTree();
   #shapes: Shapes;
+  readonly #restored = new RestoredFiles();
   /** Whether the thread being read is a subagent's; null before the first line of the tree. */
   #isSidechain: boolean | null = null;
   #response: OpenResponse | null = null;
@@ -140,7 +142,7 @@ class ClaudeReader {
   #readLine(record: JsonObject, uuid: string, index: number): void {
     const message = objectOf(record.message);
     const isSynthetic = message.model === "<synthetic>";
-    const blocks = isSynthetic ? [] : blocksOf(record);
+    const blocks = isSynthetic ? [] : blocksOf(record).map((block) => this.#restored.read(block));
     const isBoundary = record.subtype === "compact_boundary" || record.subtype === "microcompact_boundary";
     // A compaction whose logical parent is missing still follows on from what came before it.
     const parent =

@@ -18,6 +18,7 @@ export const codex: Agent = {
   dialect,
   adapter,
   store,
+  usualStartUpTokens: 22_000,
   recognises: (record) => RECORD_TYPES.has(record.type as string) && isObject(record.payload),
   createReader,
   blocksOf,

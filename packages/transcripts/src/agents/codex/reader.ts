@@ -46,6 +46,9 @@ class CodexReader {
   #beforeTurn = -1;
   /** The keys of the messages before the first request. */
   readonly #opening: string[] = [];
+  /** The latest answer, if nothing but its usage has come since, and the record that its response began at. */
+  #answer: { text: string; record: number } | null = null;
+  #responseRecord = 0;
   /** Where reading began at a checkpoint: the length of the base instructions, whose text was not read. */
   readonly #unreadBase: number | null = null;
 
@@ -206,12 +209,17 @@ class CodexReader {
     // A review runs in another thread. Only the note of its result enters this one.
     if (!first || (this.#isReviewing && first.kind !== "userCommand")) return;
     if (isWrittenByModel(first)) {
-      if (this.#response === null || this.#response.isFollowed) this.#startResponse();
+      if (this.#response === null || this.#response.isFollowed) {
+        this.#responseRecord = index;
+        this.#startResponse();
+      }
       this.#lastOutputTime = record.timestamp;
     } else {
       if (this.#response) this.#response.isFollowed = true;
       this.#lastInputTime = record.timestamp;
     }
+    this.#answer =
+      first.category === "answers" && first.text ? { text: first.text, record: this.#responseRecord } : null;
     if (blocks.some((block) => block.category === "userInput")) this.#readPrompt(index);
     this.#emitBlocks(blocks, index);
   }
@@ -226,6 +234,11 @@ class CodexReader {
   }
 
   #readCompaction(record: JsonObject, index: number): void {
+    // The request that wrote the summary is recorded like any other, but was sent without the tools.
+    const answer = this.#answer;
+    if (answer && stringOf(objectOf(record.payload).message)?.endsWith(`\n${answer.text}`))
+      this.emit({ type: "rewind", toRecord: answer.record - 1 });
+    this.#answer = null;
     // Without a replacement history, the opening messages stay and are not written again.
     const keys = Array.isArray(objectOf(record.payload).replacement_history) ? [] : this.#opening;
     if (keys === this.#opening) this.#needHistory();

@@ -16,6 +16,7 @@ export const pi: Agent = {
   adapter,
   asksForLongCache: (env) => env.PI_CACHE_RETENTION === "long",
   store,
+  usualStartUpTokens: 3000,
   recognises: (record) =>
     (record.type === "session" && typeof record.id === "string" && "cwd" in record) ||
     (record.type === "message" && "parentId" in record),

@@ -1,0 +1,17 @@
+// The start-up cost is what a session's first request holds besides what the user said.
+import { sumOf } from "./apportion.ts";
+import { isConversation, type ReadonlyHoldings } from "./holdings.ts";
+import type { Item } from "./item.ts";
+
+export interface StartUp {
+  tokens: number;
+  /** When that request was answered, in milliseconds since the epoch. */
+  at: number;
+}
+
+/** The agent's reminders are sent with every session. Injected text of a named kind is the user's doing. */
+const isStartUp = (item: Item) =>
+  !isConversation(item) || (item.category === "injected" && item.kind === undefined);
+
+export const recordedStartUp = (holdings: ReadonlyHoldings) =>
+  sumOf(holdings.filter(isStartUp), ({ tokens }) => tokens);

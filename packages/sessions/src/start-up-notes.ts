@@ -1,0 +1,33 @@
+// A session with no request yet takes its start-up cost from the latest one in its folder.
+import type { Digest, SessionFacts } from "@brimful/core";
+import type { Agent, Environment, StoredSession } from "@brimful/transcripts";
+import { fallbackIdOf } from "./read-records.ts";
+import { readNotes, type Topic, writeNote } from "./session-index/notes.ts";
+
+interface StartUpNote {
+  model: string | null;
+  tokens: number;
+}
+
+const topicOf = (agent: Agent, { cwd }: SessionFacts): Topic => ["start-up", agent.id, cwd];
+
+/** A subagent has a prompt and tools of its own. */
+export const sharesStartUp = ({ cwd, isSubagent }: Pick<SessionFacts, "cwd" | "isSubagent">) =>
+  cwd !== null && !isSubagent;
+
+export function noteStartUp(stored: StoredSession, digest: Digest, env: Environment): void {
+  const { facts, startUp, reportedModel: model } = digest;
+  if (!startUp || !sharesStartUp(facts)) return;
+  const [topic, { file }] = [topicOf(stored.agent, facts), stored];
+  const notes = readNotes<StartUpNote>(topic, env);
+  if (notes.some((note) => note.file === file && note.at === startUp.at)) return;
+  const id = facts.id ?? fallbackIdOf(stored);
+  writeNote(topic, { id, file, at: startUp.at, value: { model, tokens: startUp.tokens } }, env);
+}
+
+/** The latest with the same model, or with any while the model is not known. Else the agent's usual cost. */
+export function expectedStartUp(agent: Agent, facts: SessionFacts, env: Environment): number {
+  const notes = sharesStartUp(facts) ? readNotes<StartUpNote>(topicOf(agent, facts), env) : [];
+  const note = notes.find(({ value }) => facts.model === null || value.model === facts.model);
+  return note?.value.tokens ?? agent.usualStartUpTokens;
+}
