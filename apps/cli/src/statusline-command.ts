@@ -15,6 +15,7 @@ import {
   parseStatuslineInput,
   type StatuslineInput,
   shownWindow,
+  unwrittenUsage,
 } from "@brimful/transcripts/agents/claude-code";
 
 /** Claude Code sets COLUMNS, and indents the line within them. */
@@ -38,10 +39,11 @@ function withModel(digest: Digest, model: string | null): Digest {
 
 async function recordedFooter(input: StatuslineInput): Promise<Footer> {
   const { env } = process;
-  const { transcriptPath, usage, cacheExpiresAt } = input;
+  const { transcriptPath, cacheExpiresAt } = input;
   const stored =
     transcriptPath === null ? null : { ...claudeCode.store.inFile(transcriptPath), agent: claudeCode };
   const read = stored && (await updateDigest(stored, env));
+  const usage = unwrittenUsage(input, read);
   if (!read && !usage) return { ...EMPTY_FOOTER, cacheExpiresAt };
   const known = withModel(read ?? unwritten(input.model), input.model);
   const digest = { ...known, peakTokens: Math.max(known.peakTokens, usage?.inputTokens ?? 0) };
@@ -58,7 +60,7 @@ async function recordedFooter(input: StatuslineInput): Promise<Footer> {
   if (stored && read && agentWindow) noteTold(stored, digest.facts, told, env);
   const cache = { expiresAt: cacheExpiresAt ?? undefined };
   const footer = buildFooter(overviewOf(described, env, { ...told, cache }));
-  if (!usage || !footer.context || digest.lastInputTokens === usage.inputTokens) return footer;
+  if (!usage || !footer.context) return footer;
   // The file trails the agent, so its totals lack the latest response.
   const context = {
     ...footer.context,

@@ -10,7 +10,7 @@ export interface StatuslineInput {
   windowTokens: number | null;
   usedPercent: number | null;
   /** The latest request. Null before the first, and after a compaction. */
-  usage: { inputTokens: number; outputTokens: number } | null;
+  usage: { inputTokens: number; cacheReadTokens: number; outputTokens: number } | null;
   cost: number | null;
   cacheExpiresAt: number | null;
 }
@@ -47,7 +47,14 @@ export function parseStatuslineInput(text: string): StatuslineInput {
     thinkingLevel: at("thinking.enabled") === false ? "off" : label("effort.level"),
     windowTokens: number("context_window.context_window_size") || null,
     usedPercent: number("context_window.used_percentage"),
-    usage: inputTokens > 0 ? { inputTokens, outputTokens: used("output_tokens") } : null,
+    usage:
+      inputTokens > 0
+        ? {
+            inputTokens,
+            cacheReadTokens: used("cache_read_input_tokens"),
+            outputTokens: used("output_tokens"),
+          }
+        : null,
     cost: number("cost.total_cost_usd"),
     cacheExpiresAt: isCold ? COLD : expirySeconds && expirySeconds * 1000,
   };
