@@ -1,15 +1,15 @@
 import { Provider as TooltipProvider } from "@radix-ui/react-tooltip";
 import { Board, CompactBoard } from "./board/board.tsx";
 import { BoardLink } from "./board/board-link.tsx";
-import { useConnection } from "./connection/connection-store.ts";
 import { ConnectionScreen, ReconnectNotice } from "./connection/connection-views.tsx";
-import { useNavigation } from "./navigation/navigation-store.ts";
-import { useOpenSessions } from "./session/open-sessions.ts";
 import { SessionView } from "./session/session-view.tsx";
 import { NoSessions } from "./session-list/no-sessions.tsx";
-import { useSessionList } from "./session-list/session-list-store.ts";
 import { Sidebar } from "./session-list/sidebar.tsx";
 import { SettingsNotice } from "./settings/settings-notice.tsx";
+import { useConnection } from "./stores/connection.ts";
+import { useNavigation } from "./stores/navigation.ts";
+import { useOpenSessions } from "./stores/open-sessions.ts";
+import { useSessionList } from "./stores/session-list.ts";
 import "./app.css";
 
 function Screen() {

@@ -6,7 +6,7 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./app.tsx";
 import { stayConnected } from "./connection/stay-connected.ts";
-import { followSettings } from "./settings/settings-store.ts";
+import { followSettings } from "./stores/settings.ts";
 import { keepDoubleClicksOnOneButton } from "./theme/double-click.ts";
 
 keepDoubleClicksOnOneButton();

@@ -1,6 +1,6 @@
 import { LayoutList } from "lucide-react";
-import { useNavigation } from "../navigation/navigation-store.ts";
-import { showBoard } from "../session/open-sessions.ts";
+import { useNavigation } from "../stores/navigation.ts";
+import { showBoard } from "../stores/open-sessions.ts";
 import { useBoard } from "./use-board.ts";
 import "./board.css";
 

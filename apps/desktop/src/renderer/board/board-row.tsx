@@ -3,15 +3,15 @@ import type { SessionSummary } from "@brimful/protocol";
 import { memo, useMemo } from "react";
 import { UsageMeter } from "../meter/context-meter.tsx";
 import { describeUsage } from "../meter/usage-words.ts";
-import { showContext } from "../navigation/navigation-store.ts";
-import { endPreview, previewSession, selectSession, useOpenSessions } from "../session/open-sessions.ts";
 import { describeActivity, folderName } from "../session-list/session-row.tsx";
+import { showContext } from "../stores/navigation.ts";
+import { endPreview, previewSession, selectSession, useOpenSessions } from "../stores/open-sessions.ts";
+import { aggregateEvent } from "../stores/session-events.ts";
 import {
   type ContextUsage,
   extractContextUsage,
   extractUsageSources,
 } from "../usage/extract-context-usage.ts";
-import { aggregateEvent } from "../usage/session-events.ts";
 
 /** Full when compaction is due. */
 function WayToCompaction({ usage }: { usage: ContextUsage }) {

@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { describeFailure } from "../connection/connection-store.ts";
-import { changeSettings, useSettings } from "../settings/settings-store.ts";
+import { describeFailure } from "../stores/connection.ts";
+import { changeSettings, useSettings } from "../stores/settings.ts";
 
 export function NotificationSwitch() {
   const isOn = useSettings(({ settings }) => settings?.notifiesNearCompaction ?? false);

@@ -1,6 +1,6 @@
 import { useMemo } from "react";
-import { useSessionList } from "../session-list/session-list-store.ts";
 import { useNow } from "../session-list/use-now.ts";
+import { useSessionList } from "../stores/session-list.ts";
 import { activeBoard } from "./active-board.ts";
 
 export function useBoard() {

@@ -4,9 +4,9 @@ import { UNRECORDED_TEXT } from "@brimful/core/commands";
 import { describeMessages, type Receipt } from "@brimful/core/compactions";
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useState } from "react";
-import { ask } from "../connection/connection-store.ts";
 import { BodyView } from "../conversation/body-view.tsx";
 import { ItemLines } from "../navigation/item-line.tsx";
+import { ask } from "../stores/connection.ts";
 import { CopyButton } from "../theme/copy-button.tsx";
 import { FirstFew } from "../theme/first-few.tsx";
 

@@ -1,9 +1,9 @@
 import { receiptFacts } from "@brimful/core/compactions";
 import { ChevronLeft, ChevronRight, FoldVertical } from "lucide-react";
 import { useState } from "react";
-import { ask } from "../connection/connection-store.ts";
 import { ViewTitle } from "../context/view-title.tsx";
 import { useSessionAnswer } from "../session/use-session-answer.ts";
+import { ask } from "../stores/connection.ts";
 import { CannotBeShown, Placeholder } from "../theme/message.tsx";
 import { Scroller } from "../theme/scroller.tsx";
 import { DroppedMessages, Reattached, Summary } from "./receipt-items.tsx";

@@ -1,11 +1,5 @@
 import { type Completion, splitSlashCommand } from "@brimful/core/commands";
 
-/** For the user's eyes only: it reaches neither the model nor the transcript. */
-export interface Reply {
-  level: "info" | "error";
-  text: string;
-}
-
 export interface Command {
   /** Without its slash. */
   name: string;

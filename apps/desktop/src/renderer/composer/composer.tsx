@@ -1,8 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
-import { describeFailure } from "../connection/connection-store.ts";
-import { indexAfterKey } from "../theme/arrow-keys.ts";
-import { CommandMenu } from "./command-menu.tsx";
-import { type Command, findCommand } from "./commands.ts";
+import { describeFailure } from "../stores/connection.ts";
 import {
   focusComposer,
   restoreDraft,
@@ -11,7 +8,10 @@ import {
   useDraft,
   useReply,
   useWantsFocus,
-} from "./drafts.ts";
+} from "../stores/drafts.ts";
+import { indexAfterKey } from "../theme/arrow-keys.ts";
+import { CommandMenu } from "./command-menu.tsx";
+import { type Command, findCommand } from "./commands.ts";
 import { useSuggestions } from "./use-suggestions.ts";
 import "./composer.css";
 

@@ -1,15 +1,15 @@
 import { splitSlashCommand } from "@brimful/core/commands";
 import { useMemo } from "react";
-import { ask } from "../connection/connection-store.ts";
 import { drivenCommands } from "../driven/driven-commands.ts";
-import { useDriven } from "../driven/driven-store.ts";
-import { useFolderDraft } from "../driven/orphaned-drafts.ts";
 import { TurnBar } from "../driven/turn-bar.tsx";
-import { showTab } from "../navigation/navigation-store.ts";
 import { sessionCommands } from "../session/session-commands.ts";
-import { useSessionList } from "../session-list/session-list-store.ts";
+import { ask } from "../stores/connection.ts";
+import { useDriven } from "../stores/driven.ts";
+import { showTab } from "../stores/navigation.ts";
+import { useFolderDraft } from "../stores/orphaned-drafts.ts";
+import { sayPromptSent } from "../stores/prompt-sent.ts";
+import { useSessionList } from "../stores/session-list.ts";
 import { Composer } from "./composer.tsx";
-import { sayPromptSent } from "./prompt-sent.ts";
 
 async function refuse(text: string): Promise<never> {
   const name = splitSlashCommand(text)?.name;

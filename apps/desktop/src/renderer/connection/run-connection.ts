@@ -1,12 +1,12 @@
 import { client, PROTOCOL_VERSION } from "@agentclientprotocol/sdk";
 import { createWebSocketStream } from "@agentclientprotocol/sdk/experimental/ws-client";
 import { type Notifications, SOCKET_PATH, socketProtocol } from "@brimful/protocol";
-import { showAlert } from "../board/notify.ts";
-import { leaveLostSession, receiveDriven, receiveReleased, receiveStreamed } from "../driven/driven-store.ts";
-import { resumeMoves } from "../driven/moves.ts";
-import { receiveEvent, receiveStatus, resumeSelection, selectIfNone } from "../session/open-sessions.ts";
-import { applyListChanges, replaceList } from "../session-list/session-list-store.ts";
-import { ask, useConnection } from "./connection-store.ts";
+import { ask, useConnection } from "../stores/connection.ts";
+import { leaveLostSession, receiveDriven, receiveReleased, receiveStreamed } from "../stores/driven.ts";
+import { resumeMoves } from "../stores/moves.ts";
+import { receiveEvent, receiveStatus, resumeSelection, selectIfNone } from "../stores/open-sessions.ts";
+import { applyListChanges, replaceList } from "../stores/session-list.ts";
+import { showAlert } from "./show-alert.ts";
 
 type ListChanges = Notifications["_brimful/sessions_changed"];
 

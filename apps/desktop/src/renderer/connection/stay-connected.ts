@@ -1,5 +1,5 @@
-import { forgetSelection } from "../session/open-sessions.ts";
-import { type Refusal, useConnection } from "./connection-store.ts";
+import { type Refusal, useConnection } from "../stores/connection.ts";
+import { forgetSelection } from "../stores/open-sessions.ts";
 import { runConnection } from "./run-connection.ts";
 import { codeInAddress, storedToken, tradeCode } from "./token.ts";
 

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "react";
-import { describeFailure } from "./connection-store.ts";
+import { describeFailure } from "../stores/connection.ts";
 
 type Version = number | string | null;
 

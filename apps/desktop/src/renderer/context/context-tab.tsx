@@ -1,8 +1,8 @@
 import { SUBCOMMANDS } from "@brimful/core/commands";
 import * as Tabs from "@radix-ui/react-tabs";
-import { ask } from "../connection/connection-store.ts";
-import { showContext, subcommandOf, useNavigation } from "../navigation/navigation-store.ts";
 import { useSessionAnswer } from "../session/use-session-answer.ts";
+import { ask } from "../stores/connection.ts";
+import { showContext, subcommandOf, useNavigation } from "../stores/navigation.ts";
 import { CannotBeShown } from "../theme/message.tsx";
 import { ReportHeading } from "./report-heading.tsx";
 import { ViewPane } from "./view-pane.tsx";

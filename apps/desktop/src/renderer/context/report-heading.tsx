@@ -3,9 +3,9 @@ import type { ReportHeading as Heading } from "@brimful/core/answers";
 import { countingLabel, countingNote } from "@brimful/core/counting";
 import { StackedBar } from "../meter/stacked-bar.tsx";
 import { describeUsage } from "../meter/usage-words.ts";
-import { useOpenSession } from "../session/open-sessions.ts";
 import { CountingSetting } from "../settings/counting-setting.tsx";
-import { changeSettings, refreshSettings } from "../settings/settings-store.ts";
+import { useOpenSession } from "../stores/open-sessions.ts";
+import { changeSettings, refreshSettings } from "../stores/settings.ts";
 import { useContextUsage, useUsageSources } from "../usage/use-context-usage.ts";
 
 function CountingNote({ heading }: { heading: Heading }) {

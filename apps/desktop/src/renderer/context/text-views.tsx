@@ -10,7 +10,7 @@ import {
 } from "@brimful/core/commands";
 import type { Body } from "@brimful/protocol";
 import { Fragment, useMemo } from "react";
-import { showContext } from "../navigation/navigation-store.ts";
+import { showContext } from "../stores/navigation.ts";
 import { CopyButton } from "../theme/copy-button.tsx";
 import { Notice } from "../theme/message.tsx";
 import { Scroller } from "../theme/scroller.tsx";

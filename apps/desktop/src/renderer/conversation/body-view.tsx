@@ -2,8 +2,8 @@ import { plainText } from "@brimful/core";
 import { bodyNote } from "@brimful/core/commands";
 import type { Body } from "@brimful/protocol";
 import { useMemo } from "react";
-import { ask } from "../connection/connection-store.ts";
 import { useSessionAnswer } from "../session/use-session-answer.ts";
+import { ask } from "../stores/connection.ts";
 
 interface TextProps {
   body: Body | null;

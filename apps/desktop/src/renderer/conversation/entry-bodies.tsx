@@ -1,6 +1,6 @@
 import type { Entry } from "@brimful/protocol";
-import { ask } from "../connection/connection-store.ts";
 import { useSessionAnswer } from "../session/use-session-answer.ts";
+import { ask } from "../stores/connection.ts";
 import { BodyText, BodyView } from "./body-view.tsx";
 import { DiffView } from "./diff-view.tsx";
 

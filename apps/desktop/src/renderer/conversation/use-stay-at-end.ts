@@ -1,6 +1,6 @@
 import type { Virtualizer } from "@tanstack/react-virtual";
 import { useLayoutEffect } from "react";
-import { onPromptSent } from "../composer/prompt-sent.ts";
+import { onPromptSent } from "../stores/prompt-sent.ts";
 
 /**
  * Opens at the end, or at the entry that is asked for. The virtualiser stays at the end as rows come and

@@ -2,8 +2,8 @@ import type { Choice } from "@brimful/protocol";
 import * as Popover from "@radix-ui/react-popover";
 import { ChevronDown, SlidersHorizontal } from "lucide-react";
 import { Fragment } from "react";
-import { ask } from "../connection/connection-store.ts";
-import { orReport } from "./driven-store.ts";
+import { ask } from "../stores/connection.ts";
+import { orReport } from "../stores/driven.ts";
 
 const ALWAYS_SHOWN = ["mode", "model"];
 

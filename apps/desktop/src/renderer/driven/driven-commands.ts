@@ -1,8 +1,8 @@
 import type { DrivenState } from "@brimful/protocol";
 import type { Command } from "../composer/commands.ts";
-import { ask } from "../connection/connection-store.ts";
 import { sessionCommands } from "../session/session-commands.ts";
-import { startMove } from "./moves.ts";
+import { ask } from "../stores/connection.ts";
+import { startMove } from "../stores/moves.ts";
 
 function cdCommand(sessionId: string, description = ""): Command {
   return {

@@ -2,11 +2,11 @@ import { type DrivenState, isInTurn, type SessionSummary } from "@brimful/protoc
 import * as Popover from "@radix-ui/react-popover";
 import { type LucideIcon, Play, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { focusComposer, setReply } from "../composer/drafts.ts";
-import { ask } from "../connection/connection-store.ts";
-import { useOpenSession } from "../session/open-sessions.ts";
-import { useSessionList } from "../session-list/session-list-store.ts";
-import { orReport, useDriven } from "./driven-store.ts";
+import { ask } from "../stores/connection.ts";
+import { focusComposer, setReply } from "../stores/drafts.ts";
+import { orReport, useDriven } from "../stores/driven.ts";
+import { useOpenSession } from "../stores/open-sessions.ts";
+import { useSessionList } from "../stores/session-list.ts";
 import "./driven.css";
 
 interface Props {

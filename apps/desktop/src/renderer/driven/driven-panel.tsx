@@ -1,8 +1,8 @@
-import { focusComposer } from "../composer/drafts.ts";
-import { ask } from "../connection/connection-store.ts";
-import { orReport, useDriven } from "./driven-store.ts";
+import { ask } from "../stores/connection.ts";
+import { focusComposer } from "../stores/drafts.ts";
+import { orReport, useDriven } from "../stores/driven.ts";
+import { useMoveQuestion } from "../stores/moves.ts";
 import { MoveQuestion } from "./move-question.tsx";
-import { useMoveQuestion } from "./moves.ts";
 import { PermissionCard } from "./permission-card.tsx";
 import { PlanView } from "./plan-view.tsx";
 import { ProblemView } from "./problem-view.tsx";

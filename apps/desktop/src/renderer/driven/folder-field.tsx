@@ -1,8 +1,8 @@
 import { Folder } from "lucide-react";
 import { useId, useState } from "react";
-import { ask } from "../connection/connection-store.ts";
 import { useAnswer } from "../connection/use-answer.ts";
-import { useSessionList } from "../session-list/session-list-store.ts";
+import { ask } from "../stores/connection.ts";
+import { useSessionList } from "../stores/session-list.ts";
 import { Clipped } from "../theme/clipped.tsx";
 import { FOLDERS_SHOWN, recentFolders } from "./recent-folders.ts";
 

@@ -1,6 +1,6 @@
-import { focusComposer } from "../composer/drafts.ts";
-import { orReport } from "./driven-store.ts";
-import { dismissMoveQuestion, type Question, startMove } from "./moves.ts";
+import { focusComposer } from "../stores/drafts.ts";
+import { orReport } from "../stores/driven.ts";
+import { dismissMoveQuestion, type Question, startMove } from "../stores/moves.ts";
 import "./driven.css";
 
 export function MoveQuestion({ question, agentName }: { question: Question; agentName: string }) {

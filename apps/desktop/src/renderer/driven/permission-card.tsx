@@ -1,8 +1,8 @@
 import type { DrivenState, PermissionRequest } from "@brimful/protocol";
-import { focusComposer } from "../composer/drafts.ts";
-import { ask } from "../connection/connection-store.ts";
+import { ask } from "../stores/connection.ts";
+import { focusComposer } from "../stores/drafts.ts";
+import { orReport } from "../stores/driven.ts";
 import { SteadyButton } from "../theme/steady-button.tsx";
-import { orReport } from "./driven-store.ts";
 import { PermissionDetail } from "./permission-detail.tsx";
 
 /** It never takes the focus, so that a key meant for the composer cannot answer it. */

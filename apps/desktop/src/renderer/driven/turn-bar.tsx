@@ -1,10 +1,10 @@
 import { type DrivenState, isInTurn } from "@brimful/protocol";
 import { ArrowUp, Square } from "lucide-react";
-import { useDraft } from "../composer/drafts.ts";
-import { ask } from "../connection/connection-store.ts";
+import { ask } from "../stores/connection.ts";
+import { useDraft } from "../stores/drafts.ts";
+import { orReport, useDriven } from "../stores/driven.ts";
 import { SteadyButton } from "../theme/steady-button.tsx";
 import { Choices } from "./choices.tsx";
-import { orReport, useDriven } from "./driven-store.ts";
 import "./turn-bar.css";
 
 function describeActivity({ activity, agentName, permission }: DrivenState): string | null {

@@ -1,6 +1,6 @@
 import { useMemo } from "react";
-import { ask } from "../connection/connection-store.ts";
 import { useSessionAnswer } from "../session/use-session-answer.ts";
+import { ask } from "../stores/connection.ts";
 
 /** The top finding, and by item the tags that findings put on the conversation. */
 export function useFindings(sessionId: string, isWanted: boolean) {

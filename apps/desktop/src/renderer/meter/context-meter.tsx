@@ -1,10 +1,10 @@
 import * as Popover from "@radix-ui/react-popover";
 import * as Tooltip from "@radix-ui/react-tooltip";
 import { useRef, useState } from "react";
-import { ask } from "../connection/connection-store.ts";
 import { useFindings } from "../findings/use-findings.ts";
-import { showContext } from "../navigation/navigation-store.ts";
 import { useSessionAnswer } from "../session/use-session-answer.ts";
+import { ask } from "../stores/connection.ts";
+import { showContext } from "../stores/navigation.ts";
 import type { ContextUsage, UsageSources } from "../usage/extract-context-usage.ts";
 import { useContextUsage, useUsageSources } from "../usage/use-context-usage.ts";
 import { ContextPanel } from "./context-panel.tsx";

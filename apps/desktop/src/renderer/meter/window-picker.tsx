@@ -1,7 +1,7 @@
 import { formatExactTokens, formatRoundTokens, labelOf } from "@brimful/core";
 import { type ContextReport, SAMPLE_SESSION_ID, type WindowSource } from "@brimful/protocol";
 import { type FocusEvent, useEffect, useRef, useState } from "react";
-import { ask, describeFailure } from "../connection/connection-store.ts";
+import { ask, describeFailure } from "../stores/connection.ts";
 import { parseWindow } from "./parse-window.ts";
 import "./window-picker.css";
 

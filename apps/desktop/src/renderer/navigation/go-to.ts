@@ -1,5 +1,5 @@
-import { ask } from "../connection/connection-store.ts";
-import { showContext, showEntry, showRequest } from "./navigation-store.ts";
+import { ask } from "../stores/connection.ts";
+import { showContext, showEntry, showRequest } from "../stores/navigation.ts";
 
 /** Where a row leads. An item with no entry in the conversation, such as a skill, is searched for. */
 export type Target =

@@ -1,6 +1,7 @@
 import type { SessionSummary } from "@brimful/protocol";
 import { expect, it } from "vitest";
-import { findSessions, newestTopLevel, withHeadings } from "./list-rows.ts";
+import { newestTopLevel } from "../stores/session-list.ts";
+import { findSessions, withHeadings } from "./list-rows.ts";
 
 const NOW = 1e12;
 

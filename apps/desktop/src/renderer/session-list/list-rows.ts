@@ -1,5 +1,6 @@
 import { ACTIVE_MS } from "@brimful/core/board";
 import type { SessionSummary } from "@brimful/protocol";
+import { newestFirst } from "../stores/session-list.ts";
 
 export type ListRow =
   | { kind: "heading"; key: string }
@@ -7,16 +8,6 @@ export type ListRow =
 
 export function isActive(summary: SessionSummary, now: number): boolean {
   return summary.driven !== undefined || (!summary.isSample && now - summary.updatedAt < ACTIVE_MS);
-}
-
-function newestFirst(summaries: Iterable<SessionSummary>): SessionSummary[] {
-  // A driven session is active however long it has been idle, so it stays above the others.
-  const rank = ({ driven, isSample }: SessionSummary) => (driven ? -1 : Number(isSample));
-  return [...summaries].sort((a, b) => rank(a) - rank(b) || b.updatedAt - a.updatedAt);
-}
-
-export function newestTopLevel(summaries: Iterable<SessionSummary>): SessionSummary | undefined {
-  return newestFirst(summaries).find((summary) => !summary.isSubagent);
 }
 
 /** The sessions to list, newest first: those whose title, folder or agent hold every word of the query. */

@@ -1,6 +1,6 @@
 import { SquareTerminal } from "lucide-react";
+import { useSessionList } from "../stores/session-list.ts";
 import { Placeholder } from "../theme/message.tsx";
-import { useSessionList } from "./session-list-store.ts";
 
 export function NoSessions() {
   const anyAgent = useSessionList((list) => list.anyAgent);

@@ -1,7 +1,7 @@
 import type { SessionSummary } from "@brimful/protocol";
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, type RefObject, useCallback, useEffect, useMemo, useRef } from "react";
-import { selectSession } from "../session/open-sessions.ts";
+import { selectSession } from "../stores/open-sessions.ts";
 import { indexAfterKey } from "../theme/arrow-keys.ts";
 import { withHeadings } from "./list-rows.ts";
 import { SessionRow } from "./session-row.tsx";

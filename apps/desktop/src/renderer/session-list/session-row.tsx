@@ -2,8 +2,8 @@ import { formatAge, plainText } from "@brimful/core";
 import type { SessionSummary } from "@brimful/protocol";
 import { memo } from "react";
 import { Ring } from "../meter/ring.tsx";
+import { aggregateEvent } from "../stores/session-events.ts";
 import { extractContextUsage } from "../usage/extract-context-usage.ts";
-import { aggregateEvent } from "../usage/session-events.ts";
 import { useContextUsage } from "../usage/use-context-usage.ts";
 import { isActive } from "./list-rows.ts";
 

@@ -1,9 +1,9 @@
 import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
 import { NewSession } from "../driven/new-session.tsx";
-import { selectSession, useOpenSessions } from "../session/open-sessions.ts";
+import { selectSession, useOpenSessions } from "../stores/open-sessions.ts";
+import { useSessionList } from "../stores/session-list.ts";
 import { findSessions } from "./list-rows.ts";
 import { SessionList } from "./session-list.tsx";
-import { useSessionList } from "./session-list-store.ts";
 import "./session-list.css";
 
 /** `children` stand between the search and the list. */

@@ -1,6 +1,6 @@
 import type { CountingPhase } from "@brimful/protocol";
 import { CloudOff, CloudUpload } from "lucide-react";
-import { useOpenSession } from "./open-sessions.ts";
+import { useOpenSession } from "../stores/open-sessions.ts";
 
 const UPLOADED = "This session is uploaded to a token-count API whenever it changes.";
 

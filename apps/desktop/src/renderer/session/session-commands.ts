@@ -1,8 +1,8 @@
 import { completeContextCommand } from "@brimful/core/commands";
 import type { Command } from "../composer/commands.ts";
-import { setReply } from "../composer/drafts.ts";
-import { ask } from "../connection/connection-store.ts";
-import { showContext } from "../navigation/navigation-store.ts";
+import { ask } from "../stores/connection.ts";
+import { setReply } from "../stores/drafts.ts";
+import { showContext } from "../stores/navigation.ts";
 
 /** The commands of every session, watched or driven. None of them reaches its agent. */
 export function sessionCommands(sessionId: string): Command[] {

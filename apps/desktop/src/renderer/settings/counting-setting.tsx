@@ -2,9 +2,9 @@ import type { PageSettings } from "@brimful/protocol";
 import * as Popover from "@radix-ui/react-popover";
 import { ChevronDown } from "lucide-react";
 import { useState } from "react";
-import { describeFailure } from "../connection/connection-store.ts";
+import { describeFailure } from "../stores/connection.ts";
+import { changeSettings, refreshSettings, useSettings } from "../stores/settings.ts";
 import { Notice } from "../theme/message.tsx";
-import { changeSettings, refreshSettings, useSettings } from "./settings-store.ts";
 import "./counting-setting.css";
 
 type Choice = PageSettings["countWith"];

@@ -1,6 +1,6 @@
 import { plainText } from "@brimful/core";
+import { useSettings } from "../stores/settings.ts";
 import { Notice } from "../theme/message.tsx";
-import { useSettings } from "./settings-store.ts";
 
 export function SettingsNotice() {
   const problem = useSettings(({ settings }) => settings?.problem);

@@ -8,7 +8,7 @@ import {
   LIST_PRICE_NOTE,
 } from "@brimful/core/footer";
 import { ContextMeter } from "../meter/context-meter.tsx";
-import { useOpenSession } from "../session/open-sessions.ts";
+import { useOpenSession } from "../stores/open-sessions.ts";
 import type { ContextUsage } from "../usage/extract-context-usage.ts";
 import { useContextUsage } from "../usage/use-context-usage.ts";
 import { CacheFreshness } from "./cache-freshness.tsx";

@@ -2,12 +2,12 @@ import { formatExactTokens, fullnessOfReport, plainText } from "@brimful/core";
 import type { ContextReport } from "@brimful/protocol";
 import { X } from "lucide-react";
 import { useMemo, useState } from "react";
-import { ask } from "../connection/connection-store.ts";
 import { useAnswer } from "../connection/use-answer.ts";
 import { Legend } from "../meter/legend.tsx";
 import { type Expansion, legendLines } from "../meter/legend-lines.ts";
 import { StackedBar } from "../meter/stacked-bar.tsx";
-import { showRequest } from "../navigation/navigation-store.ts";
+import { ask } from "../stores/connection.ts";
+import { showRequest } from "../stores/navigation.ts";
 import { Notice } from "../theme/message.tsx";
 import type { ContextUsage } from "../usage/extract-context-usage.ts";
 

@@ -2,7 +2,7 @@ import { counted, formatExactTokens, formatGrowth } from "@brimful/core";
 import type { TimelineChart } from "@brimful/core/answers";
 import { describeMark, type TimelinePoint } from "@brimful/core/timeline";
 import { describeItem, ItemLines, LinkLine } from "../navigation/item-line.tsx";
-import { showContext } from "../navigation/navigation-store.ts";
+import { showContext } from "../stores/navigation.ts";
 import { MarkIcon } from "./mark-icon.tsx";
 
 const clock = new Intl.DateTimeFormat(undefined, {

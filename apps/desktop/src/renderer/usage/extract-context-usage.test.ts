@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { appendEvent, EVENT_LIMIT, type SessionEvent } from "../stores/session-events.ts";
 import { extractContextUsage, extractUsageSources } from "./extract-context-usage.ts";
-import { appendEvent, EVENT_LIMIT, type SessionEvent } from "./session-events.ts";
 
 const BREAKDOWN = { systemPrompt: 1, tools: 2, rules: 3, skills: 4, mcp: 5, subagents: 6, conversation: 479 };
 

@@ -1,6 +1,6 @@
 import { type Fullness, fullnessOfUpdate } from "@brimful/core";
 import type { ContextBreakdown, UsageMeta, UsageUpdate } from "@brimful/protocol";
-import { readUsageFact, type SessionEvent } from "./session-events.ts";
+import { readUsageFact, type SessionEvent } from "../stores/session-events.ts";
 
 export interface ContextUsage extends Fullness {
   /** A whole share of the window, not capped at 100. Null when the window is unknown. */

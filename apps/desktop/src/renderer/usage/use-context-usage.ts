@@ -1,12 +1,12 @@
 import { useMemo } from "react";
-import { useOpenSessions } from "../session/open-sessions.ts";
+import { useOpenSessions } from "../stores/open-sessions.ts";
+import type { SessionEvent } from "../stores/session-events.ts";
 import {
   type ContextUsage,
   extractContextUsage,
   extractUsageSources,
   type UsageSources,
 } from "./extract-context-usage.ts";
-import type { SessionEvent } from "./session-events.ts";
 
 function useFromEvents<Value>(sessionId: string, extract: (events: readonly SessionEvent[]) => Value): Value {
   const events = useOpenSessions((state) => state.sessions.get(sessionId)?.events);

@@ -3,11 +3,10 @@ import { EMPTY_FOOTER, type Footer } from "@brimful/core/footer";
 import { FOOTER_METHOD, PREVIEW_META, type SessionStatus } from "@brimful/protocol";
 import * as z from "zod/mini";
 import { create } from "zustand";
-import { describeFailure, useConnection } from "../connection/connection-store.ts";
-import { enterSession, useNavigation } from "../navigation/navigation-store.ts";
-import { newestTopLevel } from "../session-list/list-rows.ts";
-import { useSessionList } from "../session-list/session-list-store.ts";
-import { aggregateEvent, appendEvent, type SessionEvent } from "../usage/session-events.ts";
+import { describeFailure, useConnection } from "./connection.ts";
+import { enterSession, useNavigation } from "./navigation.ts";
+import { aggregateEvent, appendEvent, type SessionEvent } from "./session-events.ts";
+import { newestTopLevel, useSessionList } from "./session-list.ts";
 
 export interface OpenSession {
   status: Omit<SessionStatus, "sessionId" | "revision">;
@@ -45,6 +44,8 @@ export function useOpenSession<Value>(sessionId: string, pick: (session: OpenSes
   return useOpenSessions((state) => pick(state.sessions.get(sessionId) ?? UNREAD));
 }
 
+export const isSelected = (sessionId: string) => useOpenSessions.getState().selectedId === sessionId;
+
 function change(sessionId: string, patch: (session: OpenSession) => Partial<OpenSession>): void {
   const { sessions } = useOpenSessions.getState();
   const session = sessions.get(sessionId);
@@ -71,10 +72,9 @@ export function receiveEvent(event: SessionEvent): void {
 
 function load(sessionId: string, fallbackId: string | null): void {
   const { agent } = useConnection.getState();
-  const _meta = useOpenSessions.getState().selectedId === sessionId ? null : PREVIEW_META;
+  const _meta = isSelected(sessionId) ? null : PREVIEW_META;
   agent?.request("session/load", { sessionId, cwd: "/", mcpServers: [], _meta }).catch((error: unknown) => {
-    const isStillWanted = useOpenSessions.getState().selectedId === sessionId;
-    if (!isStillWanted || useConnection.getState().agent !== agent) return;
+    if (!isSelected(sessionId) || useConnection.getState().agent !== agent) return;
     if (fallbackId !== null && fallbackId !== sessionId) return selectSession(fallbackId);
     const phase = { name: "failed", message: describeFailure(error) } as const;
     change(sessionId, ({ status }) => ({ status: { ...status, phase } }));
@@ -102,7 +102,7 @@ function holdOnly(sessionId: string | null, selectedId: string | null): void {
 
 /** Shows a session, or `fallbackId` if the agent process no longer knows it. */
 export function selectSession(sessionId: string, fallbackId: string | null = null): void {
-  if (useOpenSessions.getState().selectedId === sessionId) return;
+  if (isSelected(sessionId)) return;
   holdOnly(sessionId, sessionId);
   enterSession();
   sessionStorage.setItem(SELECTION_KEY, sessionId);

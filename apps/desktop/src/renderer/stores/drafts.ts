@@ -1,5 +1,10 @@
 import { create } from "zustand";
-import type { Reply } from "./commands.ts";
+
+/** For the user's eyes only: it reaches neither the model nor the transcript. */
+export interface Reply {
+  level: "info" | "error";
+  text: string;
+}
 
 const keyOf = (sessionId: string) => `brimful.draft.${sessionId}`;
 

@@ -24,3 +24,13 @@ export function applyListChanges({ changed, removed }: Notifications["_brimful/s
   for (const summary of changed) summaries.set(summary.sessionId, summary);
   useSessionList.setState({ summaries });
 }
+
+export function newestFirst(summaries: Iterable<SessionSummary>): SessionSummary[] {
+  // A driven session is active however long it has been idle, so it stays above the others.
+  const rank = ({ driven, isSample }: SessionSummary) => (driven ? -1 : Number(isSample));
+  return [...summaries].sort((a, b) => rank(a) - rank(b) || b.updatedAt - a.updatedAt);
+}
+
+export function newestTopLevel(summaries: Iterable<SessionSummary>): SessionSummary | undefined {
+  return newestFirst(summaries).find((summary) => !summary.isSubagent);
+}

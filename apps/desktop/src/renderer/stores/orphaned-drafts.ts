@@ -1,6 +1,6 @@
 import { useEffect } from "react";
-import { folderDraftId, moveDraft, useDraft } from "../composer/drafts.ts";
-import { useSessionList } from "../session-list/session-list-store.ts";
+import { folderDraftId, moveDraft, useDraft } from "./drafts.ts";
+import { useSessionList } from "./session-list.ts";
 
 /** A driven session that leaves the list hands its draft to its transcript's session, or else to its folder. */
 useSessionList.subscribe(({ summaries }, before) => {

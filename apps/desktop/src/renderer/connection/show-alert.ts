@@ -1,7 +1,7 @@
 import { plainText } from "@brimful/core";
 import type { Alert } from "@brimful/protocol";
-import { useNavigation } from "../navigation/navigation-store.ts";
-import { selectSession } from "../session/open-sessions.ts";
+import { useNavigation } from "../stores/navigation.ts";
+import { selectSession } from "../stores/open-sessions.ts";
 
 /** The compact view leaves this to the window that opened it. */
 export function showAlert({ sessionId, title, body }: Alert): void {

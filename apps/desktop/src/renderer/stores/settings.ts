@@ -1,7 +1,7 @@
 import type { Params } from "@brimful/core/answers";
 import type { PageSettings } from "@brimful/protocol";
 import { create } from "zustand";
-import { ask, useConnection } from "../connection/connection-store.ts";
+import { ask, useConnection } from "./connection.ts";
 
 export const useSettings = create<{ settings: PageSettings | null }>(() => ({ settings: null }));
 

@@ -1,10 +1,9 @@
 import type { DrivenState, Entry, Notifications } from "@brimful/protocol";
 import { create } from "zustand";
-import { restoreDraft, setReply } from "../composer/drafts.ts";
-import { ask, describeFailure } from "../connection/connection-store.ts";
-import { selectSession, showBoard, useOpenSessions } from "../session/open-sessions.ts";
-import { newestTopLevel } from "../session-list/list-rows.ts";
-import { useSessionList } from "../session-list/session-list-store.ts";
+import { ask, describeFailure } from "./connection.ts";
+import { restoreDraft, setReply } from "./drafts.ts";
+import { isSelected, selectSession, showBoard, useOpenSessions } from "./open-sessions.ts";
+import { newestTopLevel, useSessionList } from "./session-list.ts";
 
 interface Driven {
   state: DrivenState | null;
@@ -20,8 +19,6 @@ const useDrivenStore = create<Driven>(() => WATCHED);
 useOpenSessions.subscribe((now, before) => {
   if (now.selectedId !== before.selectedId) useDrivenStore.setState(WATCHED);
 });
-
-const isSelected = (sessionId: string) => useOpenSessions.getState().selectedId === sessionId;
 
 /** Null for a watched session. */
 export function useDriven(sessionId: string): DrivenState | null {

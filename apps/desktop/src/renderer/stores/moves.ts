@@ -1,9 +1,9 @@
 import type { MoveOutcome } from "@brimful/protocol";
 import { create } from "zustand";
-import { focusComposer, folderDraftId, moveDraft, restoreDraft, setReply } from "../composer/drafts.ts";
-import { ask } from "../connection/connection-store.ts";
-import { selectSession, useOpenSessions } from "../session/open-sessions.ts";
-import { useSessionList } from "../session-list/session-list-store.ts";
+import { ask } from "./connection.ts";
+import { focusComposer, folderDraftId, moveDraft, restoreDraft, setReply } from "./drafts.ts";
+import { isSelected, selectSession } from "./open-sessions.ts";
+import { useSessionList } from "./session-list.ts";
 
 /** A `/cd` whose outcome has not come yet. */
 interface Move {
@@ -34,8 +34,6 @@ export function useMoveQuestion(sessionId: string): Question | null {
 }
 
 export const dismissMoveQuestion = () => useQuestion.setState({ question: null });
-
-const isSelected = (sessionId: string) => useOpenSessions.getState().selectedId === sessionId;
 
 function sayMoving(sessionId: string): void {
   const isWorking = useSessionList.getState().summaries.get(sessionId)?.isWorking;
