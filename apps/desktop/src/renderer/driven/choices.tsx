@@ -4,6 +4,7 @@ import { ChevronDown, SlidersHorizontal } from "lucide-react";
 import { Fragment } from "react";
 import { ask } from "../stores/connection.ts";
 import { orReport } from "../stores/driven.ts";
+import { FloatingPanel } from "../theme/floating-panel.tsx";
 
 const ALWAYS_SHOWN = ["mode", "model"];
 
@@ -43,23 +44,14 @@ export function Choices({ sessionId, choices }: { sessionId: string; choices: Ch
           <Popover.Trigger className="choice" aria-label="More settings" title="More settings">
             <SlidersHorizontal size={13} />
           </Popover.Trigger>
-          <Popover.Portal>
-            <Popover.Content
-              className="floating more-choices"
-              aria-label="More settings"
-              side="top"
-              align="start"
-              sideOffset={8}
-              collisionPadding={12}
-            >
-              {others.map((choice) => (
-                <Fragment key={choice.id}>
-                  <span aria-hidden>{choice.name}</span>
-                  <ChoiceSelect sessionId={sessionId} choice={choice} />
-                </Fragment>
-              ))}
-            </Popover.Content>
-          </Popover.Portal>
+          <FloatingPanel className="more-choices" aria-label="More settings" side="top" align="start">
+            {others.map((choice) => (
+              <Fragment key={choice.id}>
+                <span aria-hidden>{choice.name}</span>
+                <ChoiceSelect sessionId={sessionId} choice={choice} />
+              </Fragment>
+            ))}
+          </FloatingPanel>
         </Popover.Root>
       )}
     </>

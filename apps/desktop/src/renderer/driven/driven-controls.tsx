@@ -7,6 +7,7 @@ import { focusComposer, setReply } from "../stores/drafts.ts";
 import { orReport, useDriven } from "../stores/driven.ts";
 import { useOpenSession } from "../stores/open-sessions.ts";
 import { useSessionList } from "../stores/session-list.ts";
+import { FloatingPanel } from "../theme/floating-panel.tsx";
 import "./driven.css";
 
 interface Props {
@@ -42,22 +43,15 @@ function CarefulButton(props: Props) {
         <Icon size={13} />
         <span>{label}</span>
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="floating question"
-          aria-label={label}
-          sideOffset={8}
-          collisionPadding={12}
-        >
-          {children}
-          <div className="driven-actions">
-            <Popover.Close className="button">Cancel</Popover.Close>
-            <button type="button" className="button" data-primary onClick={() => attempt(true)}>
-              {confirmLabel}
-            </button>
-          </div>
-        </Popover.Content>
-      </Popover.Portal>
+      <FloatingPanel className="question" aria-label={label}>
+        {children}
+        <div className="driven-actions">
+          <Popover.Close className="button">Cancel</Popover.Close>
+          <button type="button" className="button" data-primary onClick={() => attempt(true)}>
+            {confirmLabel}
+          </button>
+        </div>
+      </FloatingPanel>
     </Popover.Root>
   );
 }

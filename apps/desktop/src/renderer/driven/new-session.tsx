@@ -8,6 +8,7 @@ import { ask, describeFailure } from "../stores/connection.ts";
 import { focusComposer } from "../stores/drafts.ts";
 import { showTab } from "../stores/navigation.ts";
 import { selectSession } from "../stores/open-sessions.ts";
+import { FloatingPanel } from "../theme/floating-panel.tsx";
 import { Notice } from "../theme/message.tsx";
 import { FolderField } from "./folder-field.tsx";
 import { ProblemView } from "./problem-view.tsx";
@@ -112,18 +113,14 @@ export function NewSession() {
   return (
     <Popover.Root open={isOpen} onOpenChange={setOpen}>
       <Popover.Trigger className="button">New session</Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="floating new-session"
-          aria-label="New session"
-          align="start"
-          sideOffset={8}
-          collisionPadding={12}
-          onCloseAutoFocus={passFocus}
-        >
-          <NewSessionContent onStarted={show} />
-        </Popover.Content>
-      </Popover.Portal>
+      <FloatingPanel
+        className="new-session"
+        aria-label="New session"
+        align="start"
+        onCloseAutoFocus={passFocus}
+      >
+        <NewSessionContent onStarted={show} />
+      </FloatingPanel>
     </Popover.Root>
   );
 }

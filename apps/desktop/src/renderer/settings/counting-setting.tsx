@@ -4,6 +4,7 @@ import { ChevronDown } from "lucide-react";
 import { useState } from "react";
 import { describeFailure } from "../stores/connection.ts";
 import { changeSettings, refreshSettings, useSettings } from "../stores/settings.ts";
+import { FloatingPanel } from "../theme/floating-panel.tsx";
 import { Notice } from "../theme/message.tsx";
 import "./counting-setting.css";
 
@@ -61,17 +62,9 @@ export function CountingSetting({ label }: { label: string }) {
         {label}
         <ChevronDown size={12} />
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="floating counting-setting"
-          aria-label="Token counting"
-          align="end"
-          sideOffset={8}
-          collisionPadding={12}
-        >
-          {settings && <CountingForm settings={settings} onDone={() => setOpen(false)} />}
-        </Popover.Content>
-      </Popover.Portal>
+      <FloatingPanel className="counting-setting" aria-label="Token counting" align="end">
+        {settings && <CountingForm settings={settings} onDone={() => setOpen(false)} />}
+      </FloatingPanel>
     </Popover.Root>
   );
 }
