@@ -11,8 +11,8 @@ import { freshClone, runIn } from "../install/outside.ts";
 import type { Launch } from "./launch.ts";
 import { setUpPi } from "./pi.ts";
 import { startPiWithCommands } from "./pi-extensions.ts";
-import { startPiTerminal } from "./pi-terminal.ts";
 import { createStage } from "./stage.ts";
+import { startTerminal } from "./terminal.ts";
 
 const INSTALL_MS = 600_000;
 
@@ -41,7 +41,7 @@ async function install(source: string): Promise<Launch> {
 }
 
 async function expectAllThreeToWork(launch: Launch) {
-  const pi = startPiTerminal(launch, 140);
+  const pi = startTerminal(launch, 140);
   await pi.waitFor(/~\dK\/200K/);
   await pi.submit("Hi");
   await pi.waitFor("at list prices");
@@ -73,7 +73,7 @@ test.each([
   expect(commands.map(({ name }) => name).filter((name) => ["context", "cd", "pwd"].includes(name))).toEqual(
     expected,
   );
-  await startPiTerminal(launch).waitFor(name === "footer" ? /~\dK\/200K/ : /%\/200k/);
+  await startTerminal(launch).waitFor(name === "footer" ? /~\dK\/200K/ : /%\/200k/);
 });
 
 test("from a git server, Pi builds the package and installs no copy of itself", {

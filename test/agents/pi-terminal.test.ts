@@ -6,8 +6,8 @@ import { expect, test } from "vitest";
 import { transcriptFiles } from "./launch.ts";
 import { setUpPi } from "./pi.ts";
 import { comparable, EXTENSIONS, entriesIn } from "./pi-extensions.ts";
-import { type PiTerminal, startPiTerminal } from "./pi-terminal.ts";
 import { createStage } from "./stage.ts";
+import { type AgentTerminal, startTerminal } from "./terminal.ts";
 
 async function prepare(extensions = EXTENSIONS) {
   const { sandbox, server } = await createStage();
@@ -28,7 +28,7 @@ const PANELS = {
   "/context nope": "Unknown subcommand",
 };
 
-async function runEveryCommand(pi: PiTerminal) {
+async function runEveryCommand(pi: AgentTerminal) {
   for (const [command, answer] of Object.entries(PANELS)) {
     await pi.submit(command);
     await pi.waitFor(answer);
@@ -42,7 +42,7 @@ async function runEveryCommand(pi: PiTerminal) {
 
 async function converse(withBrimful: boolean) {
   const { server, launch } = await prepare(withBrimful ? EXTENSIONS : []);
-  const pi = startPiTerminal(launch);
+  const pi = startTerminal(launch);
   await pi.waitFor(/\/200k/i);
   for (const text of ["First answer.", "Second answer."]) {
     if (withBrimful) await runEveryCommand(pi);
@@ -65,7 +65,7 @@ test("every command shows in the terminal, and leaves no trace in the requests o
 });
 
 test("the panel completes, switches views, expands the prompt, scrolls and follows the terminal's size", async () => {
-  const pi = startPiTerminal((await prepare()).launch, 80, 20);
+  const pi = startTerminal((await prepare()).launch, 80, 20);
   await pi.waitFor("/200K");
   await pi.type("/context pr");
   await pi.waitFor("the system prompt's text");
@@ -92,20 +92,24 @@ test("the panel completes, switches views, expands the prompt, scrolls and follo
 
 test("the footer shows the figures, goes cold with a compaction and follows /cd", async () => {
   const { server, launch } = await prepare();
-  const pi = startPiTerminal(launch, 140);
-  await pi.waitFor(/orchard · harvest +claude-sonnet-4-6 medium\n.* ~\dK\/200K$/m);
+  const pi = startTerminal(launch, 140);
+  await pi.waitFor(
+    /orchard · harvest +claude-sonnet-4-6 medium\n.* ~\dK\/200K · about \d+K until compaction$/m,
+  );
   server.script(
     { toolCalls: [{ name: "read", input: { path: "notes.txt" } }] },
     { text: "Read. ".repeat(60), inputTokens: 120_000 },
   );
   await pi.submit("Read the notes.");
   await pi.waitFor(
-    /60% 120K\/200K · ↑12\d\.\dK ↓\d+ · \$0\.\d\d at list prices · \S+s \d+ tok\/s · cache warm \d:\d\d/,
+    /60% 120K\/200K · 63K until compaction · ↑12\d\.\dK ↓\d+ · \$0\.\d\d at list prices · \S+s \d+ tok\/s · cache warm \d:\d\d/,
   );
   await pi.submit("/compact");
   await pi.waitFor(/~\d+K\/200K.*cache cold/);
   await pi.submit("/cd ~ --new");
-  await pi.waitFor(/Started a session in ~[\s\S]*\n~ +claude-sonnet-4-6 medium\n.*\/200K$/m);
+  await pi.waitFor(
+    /Started a session in ~[\s\S]*\n~ +claude-sonnet-4-6 medium\n.*\/200K · about \d+K until compaction$/m,
+  );
 });
 
 test("Pi still asks whether to trust the folder that /cd moves to", async () => {
@@ -113,7 +117,7 @@ test("Pi still asks whether to trust the folder that /cd moves to", async () => 
   const settings = join(sandbox.home, ".pi/agent/settings.json");
   writeFileSync(settings, readFileSync(settings, "utf8").replace('"always"', '"ask"'));
   writeFiles(sandbox.home, { "mill/.pi/settings.json": "{}" });
-  const pi = startPiTerminal(launch);
+  const pi = startTerminal(launch);
   await pi.waitFor(/Trust/);
   pi.press("Enter");
   await pi.waitFor("/200K");

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { ClaudeBuilder } from "@brimful/transcripts/testing";
@@ -7,8 +7,8 @@ import { execaNode } from "execa";
 import { expect, test } from "vitest";
 import { BRIMFUL } from "../built.ts";
 
-const run = (input: string, env: Record<string, string> = { NO_COLOR: "1" }) =>
-  execaNode(BRIMFUL, ["statusline"], {
+const run = (input: string, env: Record<string, string> = { NO_COLOR: "1" }, args: string[] = []) =>
+  execaNode(BRIMFUL, ["statusline", ...args], {
     input,
     env: { HOME: homedir(), TZ: "UTC", ...env },
     extendEnv: false,
@@ -65,7 +65,6 @@ test("a long transcript gives its context and its totals", async () => {
 test("Claude Code's usage stands while the file is missing or trails it", async () => {
   expect(await line(null, usageOf(50_000))).toContain("25% 50K/200K");
   expect(await line(answered(), usageOf(150_000))).toMatch(/75% 150K\/200K[^↑]*$/);
-  expect(await line(null)).toBe("claude-opus-4-6[1m] high · $2.84");
 });
 
 test("after a compaction the old figure is gone and the cache is cold", async () => {
@@ -93,6 +92,62 @@ test("it fits COLUMNS, and has colour unless NO_COLOR is set", async () => {
     "12% · about 847K until compaction",
   );
   expect((await run(inputFor(answered()), {})).stdout).toContain("\x1b[38;5;35m12%");
+});
+
+const NEW_SESSION = { version: "2.1.341", model: { id: "claude-opus-5-5" }, cost: { total_cost_usd: 0 } };
+
+test("before the first prompt the meter is an estimate, and says so at every width", async () => {
+  expect(await line(null, NEW_SESSION)).toMatch(
+    /^━─{9} \d% ~\d\dK\/400K assumed · about 3\d\dK until compaction · claude-opus-5-5 high$/,
+  );
+  const { stdout } = await run(inputFor(null, NEW_SESSION), { NO_COLOR: "1", COLUMNS: "28" });
+  expect(stdout).toMatch(/^~\d% · about 3\d\dK left$/);
+});
+
+test("the project's settings count before there is a transcript to name its folder", async () => {
+  const lineWith = (settings: object) => {
+    const project = join(homedir(), randomUUID());
+    mkdirSync(join(project, ".claude"), { recursive: true });
+    writeFileSync(join(project, ".claude/settings.json"), JSON.stringify(settings));
+    return line(null, { ...NEW_SESSION, workspace: { project_dir: project } });
+  };
+  expect(await lineWith({ autoCompactWindow: 200_000 })).toMatch(
+    /~\d\dK\/200K · about 1\d\dK until compaction/,
+  );
+  expect(await lineWith({ autoCompactEnabled: false })).toMatch(/~\d\dK\/1M · about 9\d\dK free/);
+});
+
+const chosen = async (parts: string, input: string, env: object = {}) =>
+  (await run(input, { NO_COLOR: "1", ...env }, ["--parts", parts])).stdout;
+
+test("--parts prints the named parts alone, once each, in the order given", async () => {
+  const input = inputFor(answered(), usageOf(120_000));
+  expect(await chosen("meter", input)).toMatch(/^━━━━━━──── 60% 120K\/200K · (about )?47K until compaction$/);
+  expect(await chosen("cost, percent,bar,cost,model", input)).toBe(
+    "$2.84 · 60% ━━━━━━──── · claude-opus-4-6[1m]",
+  );
+  expect(await chosen("limits", input)).toBe("");
+});
+
+test.each(["meter,colour", "", "constructor"])("--parts %j is refused with the names", async (parts) => {
+  const stderr = expect.stringContaining("The parts are meter, limits, bar,");
+  expect(await run("{}", {}, ["--parts", parts])).toMatchObject({ exitCode: 2, stdout: "", stderr });
+});
+
+test.each([
+  [{ five_hour: { used_percentage: 23.5 }, seven_day: { used_percentage: 0 } }, "5h 23% · week 0%"],
+  [{ seven_day: { used_percentage: 99.6, resets_at: FUTURE / 1000 } }, "week 99% resets Thu 09:00"],
+  [
+    { five_hour: { used_percentage: 100, resets_at: 1_600_000_000 }, seven_day: { used_percentage: 5 } },
+    "week 5%",
+  ],
+  [
+    { five_hour: { used_percentage: "9" }, seven_day: { used_percentage: 140, resets_at: 1e20 } },
+    "week 100%",
+  ],
+  [null, ""],
+])("the plan's limits %j read %j", async (rate_limits, expected) => {
+  expect(await chosen("limits", JSON.stringify({ rate_limits }))).toBe(expected);
 });
 
 test("fields of the wrong type are left out, and escapes are removed", async () => {

@@ -15,6 +15,8 @@ export interface Reply {
   error?: string;
   /** Reported in place of the true count, to trigger automatic compaction cheaply. */
   inputTokens?: number;
+  /** Added to the response's headers. */
+  headers?: Record<string, string>;
 }
 
 export interface Usage {

@@ -64,7 +64,11 @@ export async function startModelServer(): Promise<ModelServer> {
 
     const toStream = request.api === "messages" ? messagesStream : responsesStream;
     const { content, closing } = toStream(request.body.model, reply, usage);
-    response.writeHead(200, { "content-type": "text/event-stream", "request-id": `req_${requests.length}` });
+    response.writeHead(200, {
+      "content-type": "text/event-stream",
+      "request-id": `req_${requests.length}`,
+      ...reply.headers,
+    });
     for (const event of reply.hang ? content : [...content, ...closing]) {
       response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
     }

@@ -3,6 +3,7 @@ import { plainText } from "@brimful/core";
 import { Command, CommanderError, InvalidArgumentError } from "commander";
 import { version } from "../../../package.json" with { type: "json" };
 import { addContextCommand } from "./context-options.ts";
+import { addStatuslineCommand } from "./statusline-options.ts";
 
 const USAGE_STATUS = 2;
 
@@ -40,10 +41,7 @@ program
   .passThroughOptions()
   .action(async (command) => (await import("./agent-command.ts")).runAgent(command));
 
-program
-  .command("statusline")
-  .description("print the footer for Claude Code's statusLine setting")
-  .action(async () => (await import("./statusline-command.ts")).runStatusline());
+addStatuslineCommand(program);
 
 // Whoever was reading, such as `head`, has seen enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));

@@ -1,12 +1,13 @@
 import { readFileSync } from "node:fs";
 import { isatty } from "node:tty";
-import { type Digest, digestOf, Ledger, NO_FACTS, NO_LIMIT_EVIDENCE } from "@brimful/core";
+import { type Digest, digestOf, Ledger, NO_LIMIT_EVIDENCE } from "@brimful/core";
 import {
   buildFooter,
   EMPTY_FOOTER,
-  type Footer,
   footerLine,
   formatCacheDeadline,
+  type LineFigures,
+  type LineOptions,
 } from "@brimful/core/footer";
 import { fallbackIdOf, noteTold, overviewOf, updateDigest } from "@brimful/sessions";
 import {
@@ -22,11 +23,20 @@ import {
 const MARGIN = 4;
 const DEFAULT_WIDTH = 120;
 
-/** Claude Code names the file before it writes it. */
-const unwritten = (model: string | null): Digest => ({
-  ...digestOf(new Ledger().snapshot()),
-  facts: { ...NO_FACTS, model },
-});
+/** Claude Code names the file before it writes it, and a new file does not yet say what session it is of. */
+function withStatedFacts(read: Digest | null, { model, version, folder }: StatuslineInput): Digest {
+  const digest = read ?? digestOf(new Ledger().snapshot());
+  const { facts } = digest;
+  return {
+    ...digest,
+    facts: {
+      ...facts,
+      model: facts.model ?? model?.replace(/\[1m\]$/, "") ?? null,
+      agentVersion: facts.agentVersion ?? version,
+      cwd: facts.cwd ?? folder,
+    },
+  };
+}
 
 /** The digest with the model that comes next. A gateway's name for it cannot be compared with a response's. */
 function withModel(digest: Digest, model: string | null): Digest {
@@ -37,15 +47,15 @@ function withModel(digest: Digest, model: string | null): Digest {
   return { ...digest, peakTokens: 0, facts: { ...facts, ...unknown, model: model.replace(/\[1m\]$/, "") } };
 }
 
-async function recordedFooter(input: StatuslineInput): Promise<Footer> {
+async function recordedFooter(input: StatuslineInput): Promise<LineFigures> {
   const { env } = process;
   const { transcriptPath, cacheExpiresAt } = input;
   const stored =
     transcriptPath === null ? null : { ...claudeCode.store.inFile(transcriptPath), agent: claudeCode };
   const read = stored && (await updateDigest(stored, env));
   const usage = unwrittenUsage(input, read);
-  if (!read && !usage) return { ...EMPTY_FOOTER, cacheExpiresAt };
-  const known = withModel(read ?? unwritten(input.model), input.model);
+  if (!read && !usage && !input.windowTokens) return { ...EMPTY_FOOTER, cacheExpiresAt };
+  const known = withModel(withStatedFacts(read, input), input.model);
   const digest = { ...known, peakTokens: Math.max(known.peakTokens, usage?.inputTokens ?? 0) };
   const described = {
     agent: claudeCode,
@@ -70,11 +80,12 @@ async function recordedFooter(input: StatuslineInput): Promise<Footer> {
   return { ...footer, context, totals: null, lastResponse: null, cacheExpiresAt };
 }
 
-export async function runStatusline(): Promise<void> {
+export async function runStatusline({ parts }: Pick<LineOptions, "parts">): Promise<void> {
   const input = parseStatuslineInput(isatty(0) ? "" : readFileSync(0, "utf8"));
   const recorded = await recordedFooter(input);
-  const footer: Footer = {
+  const footer: LineFigures = {
     ...recorded,
+    planLimits: input.planLimits,
     model: input.model ?? recorded.model,
     thinkingLevel: input.thinkingLevel ?? recorded.thinkingLevel,
     cost: input.cost ? { amount: input.cost, isListPrice: false, isAtLeast: false } : null,
@@ -85,5 +96,6 @@ export async function runStatusline(): Promise<void> {
     width: Number(COLUMNS) > 0 ? Number(COLUMNS) - MARGIN : DEFAULT_WIDTH,
     hasColour: !NO_COLOR,
   };
-  process.stdout.write(`${footerLine(footer, terminal, Date.now(), formatCacheDeadline)}\n`);
+  const line = footerLine(footer, terminal, Date.now(), { parts, formatCache: formatCacheDeadline });
+  process.stdout.write(`${line}\n`);
 }

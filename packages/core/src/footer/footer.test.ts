@@ -152,6 +152,19 @@ describe("the line", () => {
     ]);
   });
 
+  test("an estimate stays marked when the size is not shown", () => {
+    const estimated = { ...FULL, context: { ...FULL.context, isEstimate: true } };
+    expect(line(40, estimated)).toBe("~67% · about 33K until compaction");
+    expect(line(160, estimated)).toContain(" 67% ~134K/200K · about 33K until compaction");
+  });
+
+  test("a plan's limit outlasts the other details only when it is near", () => {
+    const at = (usedPercent: number) =>
+      line(46, { ...FULL, planLimits: [{ period: "week", usedPercent, resetsAt: null }] });
+    expect(at(74)).toBe("67% · 33K until compaction · cache warm 3:41");
+    expect(at(75)).toBe("67% · 33K until compaction · week 75%");
+  });
+
   test("fits every width, with wide characters too", () => {
     for (let width = 0; width < 160; width++) {
       expect(stringWidth(line(width, { ...FULL, gitBranch: "修复/购物车-🛒" }))).toBeLessThanOrEqual(width);

@@ -46,11 +46,15 @@ export function formatCacheCountdown(expiresAt: number, now: number): string {
   return `cache warm ${left > SECONDS_SHOWN_MS ? `${units} min` : `${Math.floor(units / 60)}:${twoDigits(units % 60)}`}`;
 }
 
+/** 09:05, in the local zone. */
+export function formatTimeOfDay(at: number): string {
+  const time = new Date(at);
+  return `${twoDigits(time.getHours())}:${twoDigits(time.getMinutes())}`;
+}
+
 /** For a surface that is not drawn again while the user is away, where a countdown would freeze. */
 export function formatCacheDeadline(expiresAt: number, now: number): string {
-  if (expiresAt <= now) return "cache cold";
-  const time = new Date(expiresAt);
-  return `cache warm until ${twoDigits(time.getHours())}:${twoDigits(time.getMinutes())}`;
+  return expiresAt <= now ? "cache cold" : `cache warm until ${formatTimeOfDay(expiresAt)}`;
 }
 
 /** Milliseconds until the countdown reads differently. Null once the cache is cold: no timer is needed. */

@@ -3,8 +3,10 @@ import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import type { CommandLine } from "./launch.ts";
 
-export interface PiTerminal {
+export interface AgentTerminal {
   screen(): string;
+  /** The screen with the escape sequences of its colours. */
+  paintedScreen(): string;
   /** Keys by tmux's names for them, such as `Escape`. */
   press(...keys: string[]): void;
   type(text: string): Promise<void>;
@@ -13,18 +15,18 @@ export interface PiTerminal {
   resize(columns: number, rows: number): void;
   /** Resolves to the screen once it matches. */
   waitFor(pattern: string | RegExp): Promise<string>;
-  /** Closes the overlay. */
+  /** Closes an overlay of Brimful's. */
   escape(): Promise<void>;
 }
 
 const POLLING = { timeout: 30_000, interval: 50 };
 
-/** Pi's own interface, in a tmux server of its own that ends with the test. */
-export function startPiTerminal(
+/** An agent's own interface, in a tmux server of its own that ends with the test. */
+export function startTerminal(
   { command, args, env, cwd }: CommandLine,
   columns = 80,
   rows = 30,
-): PiTerminal {
+): AgentTerminal {
   const socket = join(env.TMPDIR as string, "tmux");
   const tmux = (...words: (string | number)[]) =>
     execFileSync("tmux", ["-u", "-f", "/dev/null", "-S", socket, ...words.map(String)], {
@@ -35,7 +37,7 @@ export function startPiTerminal(
   const pid = Number(tmux("display-message", "-p", "#{pane_pid}"));
   onTestFinished(() => {
     tmux("kill-server");
-    // tmux only hangs up on Pi, which would go on writing to the sandbox while that is being removed.
+    // tmux only hangs up on the agent, which would go on writing to the sandbox while that is being removed.
     try {
       process.kill(-pid, "SIGKILL");
     } catch (error) {
@@ -55,6 +57,7 @@ export function startPiTerminal(
   }
   return {
     screen,
+    paintedScreen: () => tmux("capture-pane", "-p", "-e"),
     press,
     type,
     waitFor,
