@@ -151,7 +151,11 @@ export class Sessions {
     if (stored) this.#list.notice(relisted(stored));
     if (watchedId === sessionId && open.clients.size > 0) this.#put(sessionId, this.#watch(sessionId));
     else this.#drop(sessionId);
-    if (watchedId !== sessionId) this.#tellOfList({ changed: [], removed: [sessionId] });
+    // The list tells only of what changes, and the clients have had the driven session's row in this one's place.
+    this.#tellOfList({
+      changed: this.#list.summaries(watchedId).filter((summary) => summary.sessionId === watchedId),
+      removed: watchedId === sessionId ? [] : [sessionId],
+    });
     for (const notify of open.clients) notify("_brimful/released", { sessionId, watchedId });
   }
 
