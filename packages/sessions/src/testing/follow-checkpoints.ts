@@ -13,11 +13,13 @@ function summaryOf(transcript: Transcript) {
   const { holdings, peakTokens, isCompacted, steps, requests, compactions, unknownRecords, facts } =
     reading.snapshot;
   const footer = buildFooter(reading);
+  const last = steps.at(-1)?.response;
   return {
     total: holdings.total,
     exact: {
       ...{ peakTokens, isCompacted, requests, compactions, unknownRecords, facts },
-      lastRequest: steps.at(-1)?.response,
+      // A tail numbers its items from its own start.
+      lastRequest: last && { ...last, hosted: last.hosted?.map(({ label }) => label) },
       limits: reading.limits,
       footer: { ...footer, context: { ...footer.context, usedTokens: 0 } },
     },
