@@ -4,7 +4,7 @@ import { appendFileSync, mkdirSync, readdirSync, rmSync, truncateSync, writeFile
 import { dirname, join } from "node:path";
 import { buildReport } from "@brimful/core";
 import { readSession, titleOf } from "@brimful/sessions";
-import { RUNS, randomSession, temporaryFolder } from "@brimful/sessions/testing";
+import { ClaudeBuilder, RUNS, randomSession, temporaryFolder } from "@brimful/sessions/testing";
 import { execaNode } from "execa";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -43,7 +43,11 @@ function startHistory() {
   const env = { HOME: home, XDG_CACHE_HOME: join(home, "cache") };
   const cases = fc.sample(fc.tuple(randomSession, cuts), { seed: RUNS.seed, numRuns: RUNS.numRuns / 4 });
   const files = cases.map(([session, thousandths], number) => {
-    const text = session.text().replaceAll(session.id, `session-${number}`);
+    // Each has a folder of its own. What one session learns from its neighbours is tested apart.
+    const text = session
+      .text()
+      .replaceAll(session.id, `session-${number}`)
+      .replaceAll(session.cwd, `/shop-${number}`);
     const file = join(home, FOLDERS[session.constructor.name], `rollout-${number}.jsonl`);
     mkdirSync(dirname(file), { recursive: true });
     const bytes = Buffer.from(text);
@@ -142,3 +146,29 @@ test("the status line shows the meter's total and window wherever a transcript i
   }
   expect(compared).toBeGreaterThan(10);
 }, 300_000);
+
+test.each(["cold", "damaged"])(
+  "with the index %s, a new session's start-up cost is its neighbour's everywhere",
+  async (state) => {
+    const [old, fresh] = ["old", "new"].map((id) => new ClaudeBuilder({ id, cwd: "/shop" }).user("Hi"));
+    old.assistant({ input: 61_000, text: "Hi" });
+    const HOME = temporaryFolder({
+      [`${FOLDERS.ClaudeBuilder}/old.jsonl`]: old.text(),
+      [`${FOLDERS.ClaudeBuilder}/new.jsonl`]: fresh.text(),
+    });
+    const file = join(HOME, FOLDERS.ClaudeBuilder, "new.jsonl");
+    const options = { env: { HOME, XDG_CACHE_HOME: join(HOME, "cache") }, extendEnv: false };
+    const input = JSON.stringify({ transcript_path: file });
+    for (const [words, pattern] of [
+      [["statusline"], /~61K/],
+      [["context", "--json", "--session", file], /"usedTokens": ?61000/],
+    ]) {
+      rmSync(join(HOME, "cache"), { recursive: true, force: true });
+      if (state === "damaged") {
+        await execaNode(BRIMFUL, ["sessions"], options);
+        rmSync(join(HOME, "cache/brimful/index/notes"), { recursive: true });
+      }
+      expect((await execaNode(BRIMFUL, words, { ...options, input })).stdout).toMatch(pattern);
+    }
+  },
+);

@@ -65,7 +65,7 @@ function jsonOf({ session, isActive }: BoardEntry<Row>) {
     title,
     updatedAt: new Date(stored.updatedAt).toISOString(),
     reportedInputTokens: digest?.reportedInputTokens,
-    usedTokens: digest?.usedTokens ?? 0,
+    usedTokens: overview?.digest.usedTokens ?? 0,
     window: overview?.limits.window,
     compactsAtTokens: limits?.compactsAtTokens ?? null,
     reserveTokens: limits?.reserveTokens ?? null,

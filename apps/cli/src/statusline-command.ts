@@ -9,7 +9,14 @@ import {
   type LineFigures,
   type LineOptions,
 } from "@brimful/core/footer";
-import { fallbackIdOf, noteTold, overviewOf, updateDigest } from "@brimful/sessions";
+import {
+  fallbackIdOf,
+  indexSiblings,
+  notedStartUp,
+  noteTold,
+  overviewOf,
+  updateDigest,
+} from "@brimful/sessions";
 import {
   canonicalModel,
   claudeCode,
@@ -57,6 +64,8 @@ async function recordedFooter(input: StatuslineInput): Promise<LineFigures> {
   if (!read && !usage && !input.windowTokens) return { ...EMPTY_FOOTER, cacheExpiresAt };
   const known = withModel(withStatedFacts(read, input), input.model);
   const digest = { ...known, peakTokens: Math.max(known.peakTokens, usage?.inputTokens ?? 0) };
+  if (stored && digest.assumedStartUp && notedStartUp(claudeCode, digest.facts, env) === undefined)
+    await indexSiblings(stored, digest.facts, env);
   const described = {
     agent: claudeCode,
     id: stored ? fallbackIdOf(stored) : "",

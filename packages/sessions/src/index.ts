@@ -10,6 +10,8 @@ export { pruneEntries, removeEntry } from "./session-index/entries.ts";
 export { freshIdentity } from "./session-index/identity.ts";
 export { Indexer } from "./session-index/indexer.ts";
 export { type ListedSession, listKnown, storedOverview, withDigests } from "./session-index/listing.ts";
+export { indexSiblings } from "./session-index/siblings.ts";
 export { currentDigest, updateDigest } from "./session-index/update-digest.ts";
 export { followSettings } from "./settings/follow-settings.ts";
 export { changeSettings, readSettings, type Settings, settingsPath } from "./settings/settings.ts";
+export { notedStartUp } from "./start-up-notes.ts";

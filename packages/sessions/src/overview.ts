@@ -13,7 +13,7 @@ import { type CacheHints, LONG_CACHE_MS } from "@brimful/core/footer";
 import { agentWithId, type Environment, homeOf, type Transcript } from "@brimful/transcripts";
 import { agentHintsOf, userWindowOf } from "./hints.ts";
 import { notedLimits } from "./limit-notes.ts";
-import { expectedStartUp } from "./start-up-notes.ts";
+import { notedStartUp } from "./start-up-notes.ts";
 
 /** What a running agent says of its session, which outranks its settings. */
 export interface Stated extends Pick<LimitHints, "agentWindow" | "shownWindow" | "agentCompactsAt"> {
@@ -40,7 +40,7 @@ export function overviewOf(described: Described, env: Environment, stated: State
   const known = agentWithId(agent.id);
   const digest =
     known && assumedStartUp
-      ? withStartUp(described.digest, expectedStartUp(known, facts, env))
+      ? withStartUp(described.digest, notedStartUp(known, facts, env) ?? known.usualStartUpTokens)
       : described.digest;
   const id = facts.id ?? described.id;
   // A window is set for an agent and a model, so that it holds for the sessions that follow.

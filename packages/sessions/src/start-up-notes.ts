@@ -25,9 +25,8 @@ export function noteStartUp(stored: StoredSession, digest: Digest, env: Environm
   writeNote(topic, { id, file, at: startUp.at, value: { model, tokens: startUp.tokens } }, env);
 }
 
-/** The latest with the same model, or with any while the model is not known. Else the agent's usual cost. */
-export function expectedStartUp(agent: Agent, facts: SessionFacts, env: Environment): number {
+/** The latest with the same model, or with any while the model is not known. */
+export function notedStartUp(agent: Agent, facts: SessionFacts, env: Environment): number | undefined {
   const notes = sharesStartUp(facts) ? readNotes<StartUpNote>(topicOf(agent, facts), env) : [];
-  const note = notes.find(({ value }) => facts.model === null || value.model === facts.model);
-  return note?.value.tokens ?? agent.usualStartUpTokens;
+  return notes.find(({ value }) => facts.model === null || value.model === facts.model)?.value.tokens;
 }

@@ -1,6 +1,6 @@
 import type { SessionFacts } from "@brimful/core";
 import type { Environment, StoredSession } from "@brimful/transcripts";
-import { sharesStartUp } from "../start-up-notes.ts";
+import { noteStartUp, sharesStartUp } from "../start-up-notes.ts";
 import { knownIdentity } from "./identity.ts";
 import { updateDigest } from "./update-digest.ts";
 
@@ -23,6 +23,8 @@ export async function indexSiblings(
     const identity = entry.file === stored.file ? null : knownIdentity(sibling, env);
     if (identity?.cwd !== cwd || !sharesStartUp(identity)) continue;
     const digest = await updateDigest(sibling, env);
+    // Its note may have been lost though its entry was not.
+    if (digest) noteStartUp(sibling, digest, env);
     if (--left === 0 || (digest?.startUp && (model === null || digest.reportedModel === model))) return;
   }
 }
