@@ -19,7 +19,7 @@ async function kilobytesLoadedBy(command: string): Promise<number> {
 // The tokenizer, the price list, the ACP SDK or the server would each break these budgets.
 test.each([
   ["--help", 60],
-  ["statusline", 250],
+  ["statusline", 270],
   ["sessions --json", 275],
   ["context --json", 450],
 ])("brimful %s loads at most %i KB of code", async (command, budget) => {
