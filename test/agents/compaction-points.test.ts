@@ -13,7 +13,7 @@ import { setUpCodex } from "./codex.ts";
 import { claudeBinary, installedScript } from "./installs.ts";
 import { type Launch, transcriptFiles } from "./launch.ts";
 import { setUpPi } from "./pi.ts";
-import { type Sandbox, writeFiles } from "./sandbox.ts";
+import type { Sandbox } from "./sandbox.ts";
 import { createStage } from "./stage.ts";
 
 /** More than a reply and a tool's output add to the reported size. */
@@ -48,7 +48,7 @@ function addSettings({ home, project }: Sandbox, files: NonNullable<Case["files"
       typeof added === "string"
         ? `${added.replace("PROJECT", project)}\n${before}`
         : JSON.stringify({ ...JSON.parse(before || "{}"), ...added });
-    writeFiles(folder, { [path]: text });
+    writeFileSync(join(folder, path), text);
   }
 }
 
