@@ -4,6 +4,7 @@ import { Command, CommanderError, InvalidArgumentError } from "commander";
 import { version } from "../../../package.json" with { type: "json" };
 import { addContextCommand } from "./context-options.ts";
 import { addStatuslineCommand } from "./statusline-options.ts";
+import { addTrimCommands } from "./trim-options.ts";
 
 const USAGE_STATUS = 2;
 
@@ -26,6 +27,7 @@ const program = new Command("brimful")
   .action(async (file, options) => (await import("./app-command.ts")).runApp(file, options));
 
 addContextCommand(program);
+addTrimCommands(program);
 
 program
   .command("sessions")

@@ -5,6 +5,7 @@ import type { ToolKinds } from "./blocks/tool-kinds.ts";
 import type { Environment } from "./environment.ts";
 import type { JsonObject } from "./json.ts";
 import type { Store } from "./stores/store.ts";
+import type { Trimmer } from "./trim/trimmer.ts";
 
 export type Emit = (event: LedgerEvent) => void;
 
@@ -21,6 +22,8 @@ export interface Agent extends AgentProfile {
   recognises(record: JsonObject): boolean;
   /** With a checkpoint's facts and `memory`, it starts at the record of the response that carried them. */
   createReader(emit: Emit, memory?: ReaderMemory): Reader;
+  /** For an agent that has been seen to resume a trimmed copy. */
+  loadTrimmer?(): Promise<Trimmer>;
   /** The blocks in a record, whatever came before it, so that a body can be read from its line alone. */
   blocksOf(record: JsonObject): Block[];
   /** Left out for an agent that cannot be driven or relayed. */

@@ -2,6 +2,7 @@ import { type Block, type CheckpointState, type Item, Ledger, type Snapshot } fr
 import type { Agent, Reader } from "./agent.ts";
 import type { JsonObject } from "./json.ts";
 import { loadTokenizer } from "./tokenizer.ts";
+import { readMark } from "./trim/mark.ts";
 
 /** About 10 ms of tokenizing, after which other work gets a turn. */
 const COUNTING_SLICE = 50_000;
@@ -72,6 +73,7 @@ export class Transcript {
     if (!this.isRecognised && this.agent.recognises(record)) this.#startReader();
     try {
       this.#reader?.(record, this.records);
+      readMark(record, this.ledger, this.records);
     } catch (error) {
       // Valid JSON can be nested too deeply to be written out again, or be an object where text belongs.
       if (!(error instanceof RangeError || error instanceof TypeError)) throw error;

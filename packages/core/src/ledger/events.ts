@@ -170,6 +170,8 @@ export type LedgerEvent =
   | { type: "compaction"; kept: Selection; at: number | null }
   /** The context is again as it was after record `toRecord`; -1 empties it. */
   | { type: "rewind"; toRecord: number }
+  /** All so far is a trimmed copy of this size. Its original was once accepted at `peakTokens`. */
+  | { type: "trim"; tokens: number; peakTokens: number }
   /** The conversation goes on from history that was not read. */
   | { type: "gap" }
   /** The record refers to one that was not read. That matters only where reading began at a checkpoint. */

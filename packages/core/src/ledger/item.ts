@@ -41,6 +41,7 @@ export type Change =
   | { type: "turn" }
   | { type: "removal"; selection: Selection }
   | { type: "compaction"; kept: Selection; at: number | null }
+  | { type: "trim"; tokens: number; peakTokens: number }
   | { type: "gap" };
 
 /** Whether a change is a request whose size the provider reported. Each of those has a step. */

@@ -137,6 +137,9 @@ export class Replay {
       case "compaction":
         this.compact(change.kept, change.at);
         break;
+      case "trim":
+        this.startFromCopy(change.tokens, change.peakTokens);
+        break;
       case "gap":
         this.note({ hasGap: true });
     }
@@ -204,6 +207,16 @@ export class Replay {
     const compaction = { ...before, at, requests: this.steps.length, kept, nextItemId: this.lastItemId + 1 };
     this.pastCompactions = [...this.pastCompactions, compaction];
     this.removedWithoutRecord = 0;
+  }
+
+  /** A copy has no requests, so its stated size anchors it. Resuming may then bring another prompt and tools. */
+  private startFromCopy(tokens: number, peakTokens: number): void {
+    const estimates = this.estimatePending();
+    anchor(this.holdings, estimates, tokens, this.since, 0);
+    this.hold(estimates);
+    this.peakTokens = peakTokens;
+    this.since = { ...NOTHING_SINCE, isSwitch: true };
+    this.turnBefore = null;
   }
 
   private request(response: ReportedResponse): void {

@@ -24,7 +24,7 @@ function pdfOf(base64: string): Media {
 }
 
 /** Claude Code has `source.data`, Pi `data`, and Codex a data URL. */
-function base64Of(part: JsonObject): string {
+export function base64Of(part: JsonObject): string {
   const url = stringOf(part.image_url) ?? stringOf(part.file_data);
   return (
     url?.slice(url.indexOf(",") + 1) ?? stringOf(objectOf(part.source).data) ?? stringOf(part.data) ?? ""

@@ -21,6 +21,7 @@ export const claudeCode: Agent = {
     (typeof record.sessionId === "string" ||
       record.type === INHERITANCE ||
       (typeof record.uuid === "string" && "parentUuid" in record)),
+  loadTrimmer: async () => (await import("./trimmer.ts")).trimmer,
   createReader,
   blocksOf,
   folderOf,

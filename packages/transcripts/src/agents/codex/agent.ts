@@ -20,6 +20,7 @@ export const codex: Agent = {
   store,
   usualStartUpTokens: 22_000,
   recognises: (record) => RECORD_TYPES.has(record.type as string) && isObject(record.payload),
+  loadTrimmer: async () => (await import("./trimmer.ts")).trimmer,
   createReader,
   blocksOf,
   nameOf,

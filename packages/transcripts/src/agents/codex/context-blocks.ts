@@ -22,6 +22,7 @@ const INJECTED_TAGS = new Map<string | undefined, { group: string; kind?: BlockK
   ["turn_aborted", { group: "Interruptions", kind: "interruption" }],
   ["user_action", { group: "Commands", kind: "userCommand" }],
   ["user_shell_command", { group: "Commands", kind: "userCommand" }],
+  ["trimmed_calls", { group: "Trimmed calls" }],
   ["image", { group: "Attached files" }],
   ["/image", { group: "Attached files" }],
 ]);

@@ -20,6 +20,7 @@ export const pi: Agent = {
   recognises: (record) =>
     (record.type === "session" && typeof record.id === "string" && "cwd" in record) ||
     (record.type === "message" && "parentId" in record),
+  loadTrimmer: async () => (await import("./trimmer.ts")).trimmer,
   createReader,
   blocksOf,
   limitHints,

@@ -1,0 +1,3 @@
+export * from "./plan.ts";
+export * from "./plan-lines.ts";
+export * from "./stubs.ts";

@@ -1,0 +1,168 @@
+/*
+ * A trim keeps the conversation and drops the bulk. Three things go:
+ *
+ * 1. All thinking, as a provider refuses thinking that follows an edited history.
+ * 2. Old tool outputs, each for a stub.
+ * 3. Old, large writes, call and result together. Arguments are never shortened, because a model copies a
+ *    placeholder in one into the files that it writes next.
+ *
+ * Everything else stays, so a tool or a record that is not known is safe.
+ */
+import { createEstimator, overheadTokens, WEIGHTS } from "../estimate/estimator.ts";
+import { familyOf } from "../estimate/families.ts";
+import { sumOf } from "../ledger/apportion.ts";
+import type { Block } from "../ledger/events.ts";
+import type { Item } from "../ledger/item.ts";
+import type { Reading } from "../reading/reading.ts";
+import { CATEGORIES } from "../report/categories.ts";
+import { isStub, outputStub, writeStub } from "./stubs.ts";
+import { writtenPaths } from "./written-paths.ts";
+
+export const KEPT_OUTPUTS = 5;
+
+/** A stub must save this many tokens to be worth what the model loses. */
+const LEAST_CUT = 40;
+
+/** A write is large from this many tokens of arguments. */
+const LARGE_WRITE = 150;
+
+/** A copy starts with a cold cache, which a smaller gain than either of these does not repay. */
+const LEAST_GAIN = { tokens: 2000, share: 0.1 };
+
+/** What only an agent's own folder knows. */
+export interface TrimRules {
+  /** False for whatever steers the work: plans, task lists, rules, skills, reports and the user's answers. */
+  isBulk(call: Block, output: Block): boolean;
+}
+
+export interface TrimChoices {
+  /** How many of the latest outputs stay, with their calls. */
+  keep?: number | undefined;
+  /** The ids of items that stay. Thinking cannot. */
+  keptItems?: readonly number[] | undefined;
+}
+
+export interface Cut {
+  kind: "thinking" | "output" | "write";
+  /** For a write, its call. */
+  item: Item;
+  /** The result that goes with a write. */
+  result: Item | null;
+  /** What stands in its place. Thinking leaves nothing. */
+  stub: string | null;
+  /** Less its stub. It is negative for an output that the agent had cleared, but would send on resuming. */
+  savedTokens: number;
+}
+
+export interface CutGroup {
+  kind: Cut["kind"];
+  /** Null for thinking. */
+  tool: string | null;
+  savedTokens: number;
+  cuts: Cut[];
+}
+
+export type TrimObstacle = "subagent" | "midTurn" | "littleGain";
+
+export interface TrimPlan {
+  beforeTokens: number;
+  afterTokens: number;
+  /** Largest first, as are the cuts in each. */
+  groups: CutGroup[];
+  /** Why no copy should be written. */
+  obstacles: TrimObstacle[];
+}
+
+interface Exchange {
+  call: Item;
+  output: Item;
+  callBlock: Block;
+}
+
+const estimateText = createEstimator(WEIGHTS);
+
+/** The calls in context whose outputs are bulk, oldest first. */
+function bulkExchanges(reading: Reading, rules: TrimRules): Exchange[] {
+  const { changes, holdings } = reading.snapshot;
+  const items = changes.flatMap((change) => (change.type === "item" ? change.item : []));
+  const loadingTools = new Set(
+    items.flatMap(({ category, record }) => (CATEGORIES[category].group === "toolDefinitions" ? record : [])),
+  );
+  return items.flatMap((output) => {
+    const { call, outcome, record } = output;
+    if (!call || !holdings.get(call) || loadingTools.has(record)) return [];
+    if (outcome === "rejected" || outcome === "stopped") return [];
+    const [callBlock, outputBlock] = reading.blocksOf([call, output]);
+    if (!callBlock || !outputBlock || outputBlock.text === null || isStub(outputBlock.text)) return [];
+    return rules.isBulk(callBlock, outputBlock) ? { call, output, callBlock } : [];
+  });
+}
+
+/** Sizes a stub on the scale that this session's own outputs were reported at. */
+function stubSizer({ snapshot, digest }: Reading) {
+  const family = familyOf(digest.reportedModel) ?? "gpt";
+  const frameOf = (frame: Block["frame"]) => overheadTokens({ frame }, family, WEIGHTS);
+  const outputs = snapshot.holdings.filter((item) => item.category === "toolOutput" && !item.media);
+  const estimated = sumOf(outputs, ({ item }) => item[family] + frameOf(item.frame));
+  const scale = estimated > 0 ? sumOf(outputs, ({ tokens }) => tokens) / estimated : 1;
+  return (text: string, frame: Block["frame"]) =>
+    Math.round((estimateText({ text })[family] + frameOf(frame)) * scale);
+}
+
+function exchangeCuts(reading: Reading, exchanges: readonly Exchange[], session: string): Cut[] {
+  const sizeOf = stubSizer(reading);
+  const tokensOf = (item: Item) => reading.snapshot.holdings.get(item)?.tokens ?? null;
+  return exchanges.flatMap(({ call, output, callBlock }): Cut[] => {
+    const [callTokens, tokens] = [tokensOf(call) ?? 0, tokensOf(output)];
+    const paths = tokens !== null && callTokens >= LARGE_WRITE ? writtenPaths(callBlock, reading) : [];
+    if (paths.length > 0) {
+      const stub = writeStub(call, output, paths, session);
+      const savedTokens = callTokens + (tokens ?? 0) - sizeOf(stub, "message");
+      if (savedTokens >= LEAST_CUT) return [{ kind: "write", item: call, result: output, stub, savedTokens }];
+    }
+    const stub = outputStub(output, tokens, session);
+    const savedTokens = (tokens ?? 0) - sizeOf(stub, "toolOutput");
+    const isWorthIt = tokens === null || savedTokens >= LEAST_CUT;
+    return isWorthIt ? [{ kind: "output", item: output, result: null, stub, savedTokens }] : [];
+  });
+}
+
+function grouped(cuts: readonly Cut[]): CutGroup[] {
+  const bySaving = (a: { savedTokens: number }, b: { savedTokens: number }) => b.savedTokens - a.savedTokens;
+  const groups = new Map<string, CutGroup>();
+  for (const cut of cuts.toSorted(bySaving)) {
+    const [kind, tool] = [cut.kind, cut.item.group ?? null];
+    const group = groups.get(`${kind} ${tool}`) ?? { kind, tool, savedTokens: 0, cuts: [] };
+    groups.set(`${kind} ${tool}`, group);
+    group.savedTokens += cut.savedTokens;
+    group.cuts.push(cut);
+  }
+  return [...groups.values()].sort(bySaving);
+}
+
+/** `session` is what the stubs call the original in `brimful show`. */
+export function planTrim(
+  reading: Reading,
+  rules: TrimRules,
+  { keep = KEPT_OUTPUTS, keptItems = [], session = reading.id }: TrimChoices & { session?: string } = {},
+): TrimPlan {
+  const { holdings, facts } = reading.snapshot;
+  const exchanges = bulkExchanges(reading, rules);
+  const kept = new Set(keptItems);
+  const old = exchanges.filter(({ call, output }, at) => {
+    const stays = at >= exchanges.length - keep || kept.has(call.id) || kept.has(output.id);
+    return !stays || !holdings.get(output);
+  });
+  const thinking = holdings
+    .filter((item) => item.category === "thinking")
+    .map(
+      ({ item, tokens }): Cut => ({ kind: "thinking", item, result: null, stub: null, savedTokens: tokens }),
+    );
+  const groups = grouped([...thinking, ...exchangeCuts(reading, old, session)]);
+  const saved = sumOf(groups, (group) => group.savedTokens);
+  const obstacles: TrimObstacle[] = [];
+  if (facts.isSubagent) obstacles.push("subagent");
+  if (facts.isWorking) obstacles.push("midTurn");
+  if (saved < Math.max(LEAST_GAIN.tokens, holdings.total * LEAST_GAIN.share)) obstacles.push("littleGain");
+  return { beforeTokens: holdings.total, afterTokens: holdings.total - saved, groups, obstacles };
+}

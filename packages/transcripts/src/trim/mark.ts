@@ -1,0 +1,21 @@
+import type { Ledger } from "@brimful/core";
+import { countOf, isObject, type JsonObject } from "../json.ts";
+
+/** Links a trimmed copy to its original, and states the size that its usage figures no longer do. */
+export interface TrimMark {
+  version: 1;
+  original: { id: string; file: string };
+  tokens: number;
+  /** The largest prompt that the original's model accepted, which is evidence of its window. */
+  peakTokens: number;
+}
+
+export const marked = (record: JsonObject, mark: TrimMark): JsonObject => ({ ...record, brimfulTrim: mark });
+
+export const isMarked = (record: JsonObject) => isObject(record.brimfulTrim);
+
+export function readMark({ brimfulTrim: mark }: JsonObject, ledger: Ledger, record: number): void {
+  if (!isObject(mark) || mark.version !== 1) return;
+  const tokens = countOf(mark.tokens);
+  if (tokens) ledger.apply({ type: "trim", tokens, peakTokens: countOf(mark.peakTokens) ?? 0 }, record);
+}
