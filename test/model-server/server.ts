@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import { ApiRules } from "./api-rules.ts";
 import { messagesStream } from "./messages-stream.ts";
 import type { Reply, Usage } from "./reply.ts";
 import { type ModelRequest, messagesBody, responsesBody } from "./request-body.ts";
@@ -22,6 +23,8 @@ export interface ModelServer {
   script(...replies: Reply[]): void;
   /** Queues replies for another kind of request, in place of its stock reply. */
   scriptFor(kind: RequestKind, ...replies: Reply[]): void;
+  /** From now on, refuses a history that the real APIs would. The list gathers the reasons. */
+  enforceRules(): string[];
   close(): Promise<void>;
 }
 
@@ -53,8 +56,15 @@ function refuse({ api }: ModelRequest, message: string, response: ServerResponse
 export async function startModelServer(): Promise<ModelServer> {
   const requests: ReceivedRequest[] = [];
   const scripts: Record<RequestKind, Reply[]> = { main: [], title: [], compaction: [], subagent: [] };
+  const rules = new ApiRules();
+  let refusals: string[] | null = null;
 
   function answer(request: ModelRequest, response: ServerResponse) {
+    const fault = refusals && rules.faultIn(request);
+    if (fault) {
+      refusals?.push(fault);
+      return refuse(request, fault, response);
+    }
     const kind = requestKind(request);
     const reply = scripts[kind].shift() ?? STOCK_REPLIES[kind];
     const categories = trueCategories(request);
@@ -64,6 +74,7 @@ export async function startModelServer(): Promise<ModelServer> {
 
     const toStream = request.api === "messages" ? messagesStream : responsesStream;
     const { content, closing } = toStream(request.body.model, reply, usage);
+    rules.noteReply(request, reply.thinking, content);
     response.writeHead(200, {
       "content-type": "text/event-stream",
       "request-id": `req_${requests.length}`,
@@ -106,6 +117,10 @@ export async function startModelServer(): Promise<ModelServer> {
     mainRequests: () => requests.filter(({ kind }) => kind === "main"),
     script: (...replies) => void scripts.main.push(...replies),
     scriptFor: (kind, ...replies) => void scripts[kind].push(...replies),
+    enforceRules() {
+      refusals ??= [];
+      return refusals;
+    },
     async close() {
       server.close().closeAllConnections();
       await once(server, "close");

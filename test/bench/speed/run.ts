@@ -9,6 +9,7 @@ import { measureSessionList } from "./listing.ts";
 import { measureIdle, measureUpdates } from "./memory.ts";
 import { measurePi } from "./pi.ts";
 import { type Result, timed } from "./results.ts";
+import { measureTrim } from "./trim.ts";
 
 async function measureRelay(): Promise<Result[]> {
   return (await measureRelayLatency()).map(({ bytes, addedMs }) =>
@@ -26,6 +27,7 @@ const PARTS: Record<string, (home: string) => Result[] | Promise<Result[]>> = {
   pi: measurePi,
   idle: measureIdle,
   updates: measureUpdates,
+  trim: measureTrim,
 };
 
 const named = process.argv.slice(2);

@@ -1,0 +1,308 @@
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import {
+  ClaudeBuilder,
+  CodexBuilder,
+  codexMessage,
+  PiBuilder,
+  prose,
+  type TranscriptBuilder,
+} from "@brimful/transcripts/testing";
+import { describe, expect, test } from "vitest";
+import { findSession } from "../find-session.ts";
+import { readSession } from "../open-session.ts";
+import { temporaryFolder } from "../testing/index.ts";
+import { previewTrim, showItem, trimSession } from "./index.ts";
+
+const ID = "0a1b2c3d-0000-4000-8000-000000000001";
+const START_UP = 20_000;
+const OUTPUT_TOKENS = 5000;
+
+const bulk = (name: string) => `${name} starts here. ${"The pears are ripe and sweet. ".repeat(700)}`;
+
+const AGENTS = [
+  {
+    name: "Claude Code",
+    start: () => new ClaudeBuilder({ id: ID }),
+    path: `.claude/projects/-shop/${ID}.jsonl`,
+    run: (command: string) => ({ name: "Bash", input: { command } }),
+    report: "Agent",
+  },
+  {
+    name: "Codex",
+    start: () => new CodexBuilder({ id: ID }),
+    path: `.codex/sessions/2026/01/15/rollout-2026-01-15T09-00-00-${ID}.jsonl`,
+    run: (cmd: string) => ({ name: "exec_command", input: { cmd } }),
+    report: "wait_agent",
+  },
+  {
+    name: "Pi",
+    start: () => new PiBuilder({ id: ID }),
+    path: `.pi/agent/sessions/--shop--/2026-01-15T09-00-00-000Z_${ID}.jsonl`,
+    run: (command: string) => ({ name: "bash", input: { command } }),
+    report: "subagent",
+  },
+] as const;
+const [CLAUDE, CODEX, PI] = AGENTS;
+
+/** One turn, in which each call prints 5,000 tokens. */
+function turn(
+  builder: TranscriptBuilder,
+  calls: Record<string, { name: string; input: object }>,
+  from = START_UP,
+) {
+  let input = from;
+  builder.user(`Please look at ${Object.keys(calls)}.`);
+  for (const [id, call] of Object.entries(calls)) {
+    builder.assistant({ input, output: 40, thinking: `Pondering ${id}`, calls: [{ id, ...call }] });
+    builder.result(id, bulk(id));
+    input += OUTPUT_TOKENS + 40;
+  }
+  builder.assistant({ input, output: 10, text: `I have seen ${Object.keys(calls)}.` });
+}
+
+function createHome() {
+  const home = temporaryFolder();
+  const scope = { env: { HOME: home }, cwd: home };
+  const find = (session: string) => findSession({ session, ...scope });
+  return {
+    home,
+    scope,
+    find,
+    read: (session: string) => readSession({ session, ...scope }),
+    save(path: string, builder: TranscriptBuilder) {
+      const file = join(home, path);
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, builder.text());
+      return file;
+    },
+    async trim(session: string, keep = 0) {
+      const copy = await trimSession(await find(session), scope, { keep });
+      const text = readFileSync(copy.file, "utf8");
+      return {
+        ...copy,
+        text,
+        records: text
+          .trim()
+          .split("\n")
+          .map((line) => JSON.parse(line)),
+      };
+    },
+    /** What the stubs in a text give back. */
+    follow(text: string) {
+      const stubs = [...text.matchAll(/brimful show (\S+) (\S+)/g)];
+      return Promise.all(
+        stubs.map(async ([, session = "", item = ""]) => showItem(await find(session), item, scope.env)),
+      );
+    },
+  };
+}
+
+describe.each(AGENTS)("$name", ({ start, path, run, report }) => {
+  function session(calls: Parameters<typeof turn>[1] = { one: run("ls"), two: run("ls"), three: run("ls") }) {
+    const [home, builder] = [createHome(), start()];
+    turn(builder, calls);
+    return { ...home, builder, file: home.save(path, builder) };
+  }
+
+  test("the copy keeps the words and the latest output, and its stubs give the rest back", async () => {
+    const { trim, follow, file, builder } = session();
+    const { text, plan } = await trim(ID, 1);
+    for (const kept of ["Please look at one,two,three.", "I have seen one,two,three.", bulk("three")])
+      expect(text).toContain(kept);
+    expect(text).not.toMatch(/one starts here|two starts here|Pondering/);
+    expect((await follow(text)).map((item) => item.text)).toEqual([bulk("one"), bulk("two")]);
+    expect((plan.beforeTokens - plan.afterTokens) / (2 * OUTPUT_TOKENS)).toBeCloseTo(1, 1);
+    expect(readFileSync(file, "utf8")).toBe(builder.text());
+  });
+
+  test("the copy is private, named, linked, sized as promised, and has spent nothing", async () => {
+    const { trim, read, file } = session();
+    const copy = await trim(ID);
+    const { digest, title } = await read(copy.sessionId);
+    expect(statSync(copy.file).mode & 0o077).toBe(0);
+    expect(title).toBe("Trimmed: Please look at one,two,three.");
+    expect(copy.records.at(-1).brimfulTrim.original).toEqual({ id: ID, file });
+    expect(digest).toMatchObject({ usedTokens: copy.plan.afterTokens, totals: null });
+    expect(digest.usedTokens / START_UP).toBeCloseTo(1, 1);
+  });
+
+  test("reports, skills, rules and plans stay", async () => {
+    const kept = {
+      report: { name: report, input: {} },
+      skill: run("cat .agents/skills/pruning/SKILL.md"),
+      rules: run("cat docs/AGENTS.md"),
+      answer: { name: "mcp__desk__AskUserQuestion", input: {} },
+      tasks: { name: "mcp__desk__list_tasks", input: {} },
+    };
+    const { text } = await session({
+      ...kept,
+      page: { name: "mcp__web__fetch", input: {} },
+      log: run("ls"),
+    }).trim(ID);
+    for (const name of Object.keys(kept)) expect(text).toContain(bulk(name));
+    expect(text).not.toMatch(/(?:page|log) starts here/);
+  });
+
+  test("a large call goes whole if it writes a file, and else stays whole", async () => {
+    const [written, query] = [
+      `cat > notes.md <<EOF\n${prose(300)}\nEOF`,
+      `psql -c '${"select 1; ".repeat(200)}'`,
+    ];
+    const [home, builder] = [createHome(), start()];
+    builder.user("Take notes.");
+    builder.assistant({
+      input: START_UP,
+      output: 6000,
+      calls: [
+        { id: "written", ...run(written) },
+        { id: "query", ...run(query) },
+      ],
+    });
+    builder.result("written", "").result("query", bulk("query"));
+    builder.assistant({ input: START_UP + 11_000, output: 5, text: "Done." });
+    home.save(path, builder);
+    const { text } = await home.trim(ID);
+    expect(text).toContain(query);
+    expect(text).not.toMatch(/"written"|<<EOF/);
+    expect(text.indexOf("call on notes.md")).toBeGreaterThan(text.indexOf("tokens of output"));
+    expect((await home.follow(text))[1]?.text).toContain("cat > notes.md");
+  });
+
+  test("an item that the user chooses stays", async () => {
+    const { find, read, scope } = session();
+    const [stored, reading] = [await find(ID), await read(ID)];
+    const { groups } = await previewTrim(stored, reading, scope, { keep: 0 });
+    const keptItems = groups
+      .flatMap(({ cuts }) => cuts)
+      .flatMap(({ item }) => (item.callId === "two" ? item.id : []));
+    const { file } = await trimSession(stored, scope, { keep: 0, keptItems });
+    expect([...new Set(readFileSync(file, "utf8").match(/\w+(?= starts here)/g))]).toEqual(["two"]);
+  });
+
+  test("a copy can be trimmed again, and every stub still leads to its text", async () => {
+    const { trim, follow, read } = session();
+    const second = await trim((await trim(ID, 2)).sessionId);
+    expect((await follow(second.text)).map(({ text }) => text)).toEqual(["one", "two", "three"].map(bulk));
+    expect(second.text.match(/brimfulTrim/g)).toHaveLength(1);
+    expect((await read(second.file)).title).toBe("Trimmed: Please look at one,two,three.");
+    await expect(trim(second.sessionId)).rejects.toThrow("little to gain");
+  });
+
+  test("a compacted session keeps its summary, and what it had dropped does not return", async () => {
+    const { builder, save, trim, read } = session();
+    builder.compaction("The story so far.");
+    turn(builder, { four: run("ls"), five: run("ls") });
+    save(path, builder);
+    const copy = await trim(ID);
+    const { snapshot, digest } = await read(copy.file);
+    expect(copy.text).toContain("The story so far.");
+    expect(snapshot.holdings.filter((item) => !!item.call).map(({ item }) => item.callId)).toEqual([
+      "four",
+      "five",
+    ]);
+    expect(digest.usedTokens).toBe(copy.plan.afterTokens);
+  });
+
+  test("mid-turn, nothing is written", async () => {
+    const { builder, save, trim, home } = session();
+    save(path, builder.user("And now?"));
+    const before = readdirSync(home, { recursive: true }).filter((name) => /jsonl/.test(String(name)));
+    await expect(trim(ID)).rejects.toThrow("mid-turn");
+    expect(readdirSync(home, { recursive: true }).filter((name) => /jsonl/.test(String(name)))).toEqual(
+      before,
+    );
+  });
+
+  test("a file from elsewhere is copied to where its agent looks", async () => {
+    const [home, builder] = [createHome(), start()];
+    turn(builder, { one: run("ls") });
+    const copy = await home.trim(home.save("downloads/session.jsonl", builder));
+    expect((await home.find(copy.sessionId)).file).toBe(copy.file);
+    expect((await home.follow(copy.text)).map(({ text }) => text)).toEqual([bulk("one")]);
+  });
+});
+
+test.each([CLAUDE, PI])("$name: a branch that was rewound is left behind", async ({ start, path, run }) => {
+  const [home, builder] = [createHome(), start()];
+  turn(builder, { one: run("ls") });
+  const { leaf } = builder;
+  turn(builder, { regretted: run("ls") }, 25_100);
+  builder.leaf = leaf;
+  turn(builder, { two: run("ls") }, 25_100);
+  home.save(path, builder);
+  const { text } = await home.trim(ID);
+  expect(text.match(/I have seen \w+/g)).toEqual(["I have seen one", "I have seen two"]);
+});
+
+test("Claude Code: lines that a compaction preserved follow its summary, in one chain", async () => {
+  const [home, builder] = [createHome(), CLAUDE.start()];
+  turn(builder, { one: CLAUDE.run("ls") });
+  builder.compaction("The story so far.", { preservedMessages: { uuids: [builder.leaf] } });
+  turn(builder, { two: CLAUDE.run("ls") });
+  home.save(CLAUDE.path, builder);
+  const { text, records } = await home.trim(ID);
+  const lines = records.filter(({ uuid }) => uuid);
+  expect(text.match(/The story|I have seen \w+/g)).toEqual([
+    "The story",
+    "I have seen one",
+    "I have seen two",
+  ]);
+  expect(lines.map((line) => line.parentUuid)).toEqual([
+    null,
+    ...lines.slice(0, -1).map((line) => line.uuid),
+  ]);
+});
+
+test("Claude Code: a rejection, words typed mid-turn and the user's image stay, and a tool's image can be had back", async () => {
+  const [home, builder] = [createHome(), CLAUDE.start()];
+  const image = (text: string) => ({ type: "image", source: { type: "base64", data: btoa(text) } });
+  const rejection = `The user doesn't want to proceed with this tool use. the user said: ${prose(200)}`;
+  const typed = `${bulk("typed")}<system-reminder>\nThe user sent the following message: stop</system-reminder>`;
+  const calls = ["shot", "refused", "typed"].map((id) => ({ id, ...CLAUDE.run("ls") }));
+  builder.user([image("from the user")]).assistant({ input: 9000, output: 90, calls });
+  builder.result("shot", [image("from a tool")]).result("typed", typed);
+  builder.user([{ type: "tool_result", tool_use_id: "refused", is_error: true, content: rejection }]);
+  turn(builder, { one: CLAUDE.run("ls") }, 16_000);
+  home.save(CLAUDE.path, builder);
+  const { text } = await home.trim(ID);
+  for (const kept of [rejection, typed, btoa("from the user")]) expect(text).toContain(JSON.stringify(kept));
+  expect(text).not.toContain(btoa("from a tool"));
+  expect(String((await home.follow(text))[0]?.files[0]?.bytes)).toBe("from a tool");
+});
+
+test("Codex: a fork's copy holds the history that the fork only points to", async () => {
+  const [home, parent] = [createHome(), CODEX.start()];
+  turn(parent, { one: CODEX.run("ls") });
+  const history_base = { thread_id: ID, end_ordinal_exclusive: parent.records.length };
+  home.save(CODEX.path, parent.item(codexMessage("user", "After the fork.")));
+  const forkId = ID.replace("0a1b", "ffff");
+  const fork = new CodexBuilder({ id: forkId, meta: { history_base, forked_from_id: ID } });
+  turn(fork, { two: CODEX.run("ls") }, 25_100);
+  home.save(CODEX.path.replace(ID, forkId), fork);
+  const { text, records } = await home.trim(forkId);
+  expect(text).toContain("I have seen one.");
+  expect(text).not.toMatch(/history_base|After the fork/);
+  expect(records.map(({ ordinal }) => ordinal)).toEqual(records.map((_, at) => at));
+  expect((await home.follow(text)).map((item) => item.text)).toEqual([bulk("one"), bulk("two")]);
+});
+
+test("Pi: a compaction of version 1 keeps from the same message, though earlier ones have gone", async () => {
+  const [home, builder] = [createHome(), new PiBuilder({ id: ID, version: 1 })];
+  builder.user("Think.").assistant({ input: 3000, thinking: "Only a thought." });
+  const firstKept = builder.records.length;
+  turn(builder, { one: PI.run("ls") });
+  turn(builder.compaction("The story so far.", firstKept), { two: PI.run("ls") }, 25_100);
+  home.save(PI.path, builder);
+  const { records } = await home.trim(ID);
+  const { firstKeptEntryId } = records.find(({ type }) => type === "compaction");
+  expect(records.find(({ id }) => id === firstKeptEntryId).message.content[0].text).toBe(
+    "Please look at one.",
+  );
+});
+
+test("a subagent's session is refused", async () => {
+  const [home, builder] = [createHome(), new ClaudeBuilder({ id: ID, agentId: "a1" })];
+  turn(builder, { one: CLAUDE.run("ls") });
+  await expect(home.trim(home.save("agent-a1.jsonl", builder))).rejects.toThrow("subagent");
+});
