@@ -120,7 +120,7 @@ describe.skipIf(!existsSync(FOLDER))("a real session", () => {
       const [whole, trimmed] = server.mainRequests();
       const [before, after, sent] = [partsOf(whole), partsOf(trimmed), sentText(trimmed)];
       // The session had another machine's prompt and tools, and Claude's tokenizer counts more than the server's.
-expect(trimmed.trueCategories.conversation).toBeLessThan(breakdown.conversation * 1.05);
+      expect(trimmed.trueCategories.conversation).toBeLessThan(breakdown.conversation * 1.05);
       expect(before.words.length).toBeGreaterThan(1);
       expect(before.words.filter((text) => !sent.includes(text))).toEqual([]);
       expect(

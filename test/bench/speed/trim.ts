@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { findSession, readSession } from "@brimful/sessions";
 import { previewTrim } from "@brimful/sessions/trim";
+import { MB } from "./inputs.ts";
 import { brimful, race } from "./race.ts";
-import { claudeSession, MB, writeSession } from "./inputs.ts";
 import { compared, type Result } from "./results.ts";
 
 /** Public transcripts. They lie beside the checkout, and are no part of it. */
@@ -45,12 +45,13 @@ async function savings(home: string): Promise<Result[]> {
 }
 
 export async function measureTrim(home: string): Promise<Result[]> {
-  const built = join(home, "built.jsonl");
-  writeSession(built, 2 * MB, claudeSession);
   const megabytesOf = (file: string) => statSync(file).size / MB;
-  const files = [built, ...realFiles().filter((file) => Math.round(megabytesOf(file)) === 2)];
+  const files = realFiles().filter((file) => Math.round(megabytesOf(file)) === 2);
   const times = files.map((file) => {
-    const commands = { trim: brimful("trim", "--abandoned", "--session", file), context: brimful("context", "--session", file) };
+    const commands = {
+      trim: brimful("trim", "--abandoned", "--session", file),
+      context: brimful("context", "--session", file),
+    };
     const time = race(commands, home, 7);
     const work = `trim, ${basename(file, ".jsonl")}, ${megabytesOf(file).toFixed(1)} MB`;
     return compared(work, time.trim, ["context", time.context], 2);
