@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { writeFiles } from "@brimful/sessions/testing";
 import { describe, expect, test } from "vitest";
 import { blocksOf } from "../model-server/request-body.ts";
 import type { ReceivedRequest } from "../model-server/server.ts";
 import { setUpClaude } from "./claude.ts";
 import { setUpCodex } from "./codex.ts";
 import { setUpPi } from "./pi.ts";
-import { writeFiles } from "./sandbox.ts";
 import { createStage } from "./stage.ts";
 import { brimful, linkPrograms, runOnce, sentText, trim } from "./trimming.ts";
 

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { writeFiles } from "@brimful/sessions/testing";
 import { expect, test } from "vitest";
 import type { ToolCall } from "../model-server/reply.ts";
 import { setUpClaude } from "./claude.ts";
@@ -7,7 +8,7 @@ import { setUpCodex } from "./codex.ts";
 import { type Launch, transcriptFiles } from "./launch.ts";
 import { setUpPi } from "./pi.ts";
 import { prose } from "./prose.ts";
-import { type Sandbox, writeFiles } from "./sandbox.ts";
+import type { Sandbox } from "./sandbox.ts";
 import { createStage } from "./stage.ts";
 import { brimful, linkPrograms, runOnce, sentText, trim } from "./trimming.ts";
 
