@@ -32,8 +32,9 @@ async function savings(home: string): Promise<Result[]> {
   if (shares.length === 0) return [];
   shares.sort((a, b) => a - b);
   const middle = (shares.length - 1) / 2;
-  const median = (shares[Math.floor(middle)] + shares[Math.ceil(middle)]) / 2;
-  const figure = `${median.toFixed(1)}%, from ${shares[0].toFixed(0)}% to ${shares.at(-1).toFixed(0)}%`;
+  const at = (index: number) => shares.at(index) ?? Number.NaN;
+  const median = (at(Math.floor(middle)) + at(Math.ceil(middle))) / 2;
+  const figure = `${median.toFixed(1)}%, from ${at(0).toFixed(0)}% to ${at(-1).toFixed(0)}%`;
   return [
     {
       work: `median saving, ${shares.length} real sessions over 80K`,

@@ -215,6 +215,7 @@ export class Replay {
     anchor(this.holdings, estimates, tokens, this.since, 0);
     this.hold(estimates);
     this.peakTokens = peakTokens;
+    this.isStartUpAssumed = false;
     this.since = { ...NOTHING_SINCE, isSwitch: true };
     this.turnBefore = null;
   }
