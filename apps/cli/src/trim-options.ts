@@ -10,16 +10,16 @@ export function addTrimCommands(program: Command): void {
     .command("trim")
     .description("copy a session without its old bulk, for the agent to resume")
     .option("--session <file|id>", "by default, the newest session of this folder")
-    .option("--keep <count>", "how many of the latest tool outputs stay; by default, 5", parseCount)
-    .option("--abandoned", "trim mid-turn, for a session whose agent is no longer running")
-    .option("--dry-run", "show what would go, and write nothing")
+    .option("--keep <count>", "the latest outputs to keep; by default, 5", parseCount)
+    .option("--abandoned", "trim mid-turn, as after a crash")
+    .option("--dry-run", "write nothing")
     .option("--json", "print JSON")
     .action(async (options) => (await import("./trim-command.ts")).runTrim(options));
 
   program
     .command("show")
     .description("print an item that a trim removed")
-    .argument("<session>", "a file or an id, as the stub gives it")
+    .argument("<session>", "a file or an id")
     .argument("<item>", "as the stub gives it")
     .action(async (session, item) => (await import("./show-command.ts")).runShow(session, item));
 }

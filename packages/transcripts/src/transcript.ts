@@ -2,7 +2,7 @@ import { type Block, type CheckpointState, type Item, Ledger, type Snapshot } fr
 import type { Agent, Reader } from "./agent.ts";
 import type { JsonObject } from "./json.ts";
 import { loadTokenizer } from "./tokenizer.ts";
-import { readMark } from "./trim/mark.ts";
+import { readMark } from "./trim/read-mark.ts";
 
 /** About 10 ms of tokenizing, after which other work gets a turn. */
 const COUNTING_SLICE = 50_000;

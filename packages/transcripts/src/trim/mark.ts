@@ -1,5 +1,4 @@
-import type { Ledger } from "@brimful/core";
-import { countOf, isObject, type JsonObject } from "../json.ts";
+import { isObject, type JsonObject } from "../json.ts";
 
 /** Links a trimmed copy to its original, and states the size that its usage figures no longer do. */
 export interface TrimMark {
@@ -13,9 +12,3 @@ export interface TrimMark {
 export const marked = (record: JsonObject, mark: TrimMark): JsonObject => ({ ...record, brimfulTrim: mark });
 
 export const isMarked = (record: JsonObject) => isObject(record.brimfulTrim);
-
-export function readMark({ brimfulTrim: mark }: JsonObject, ledger: Ledger, record: number): void {
-  if (!isObject(mark) || mark.version !== 1) return;
-  const tokens = countOf(mark.tokens);
-  if (tokens) ledger.apply({ type: "trim", tokens, peakTokens: countOf(mark.peakTokens) ?? 0 }, record);
-}

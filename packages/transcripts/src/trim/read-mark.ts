@@ -1,0 +1,9 @@
+import type { Ledger } from "@brimful/core";
+import { countOf, isObject, type JsonObject } from "../json.ts";
+
+/** Apart from what writes a mark, as every command loads this. */
+export function readMark({ brimfulTrim: mark }: JsonObject, ledger: Ledger, record: number): void {
+  if (!isObject(mark) || mark.version !== 1) return;
+  const tokens = countOf(mark.tokens);
+  if (tokens) ledger.apply({ type: "trim", tokens, peakTokens: countOf(mark.peakTokens) ?? 0 }, record);
+}
