@@ -176,3 +176,18 @@ test("a total without the thinking that the next request drops is not the provid
   expect(reading.digest.basis).toBe("adjusted");
   expect(describeAdjustments(buildReport(reading).diagnostics)[0]).toContain("leaves out ~3.0K");
 });
+
+test("honest figures that carry on from one another end the doubt in a server", async () => {
+  const session = new PiBuilder().user("Hello").assistant({ input: 52_000, output: 10, text: "Hi" });
+  session.user(prose(20_000)).assistant({ input: 24_000, output: 10, text: "Hi" });
+  expect((await reportOf(session)).usedTokens).toBeGreaterThan(70_000);
+  for (const input of [24_020, 24_040]) session.user("Hi").assistant({ input, output: 10, text: "Hi" });
+  expect((await reportOf(session)).usedTokens).toBe(24_050);
+});
+
+test("a first request with searches is no smaller than what it wrote to the cache", async () => {
+  const searches = { web_search_requests: 3 };
+  const usage = { ...figures(0, 10, 0), cache_creation_input_tokens: 60_000, server_tool_use: searches };
+  const report = await reportOf(withHostedTool(new ClaudeBuilder({ model: MODEL }).user("Hi"), usage));
+  expect(report.usedTokens).toBeGreaterThanOrEqual(60_000);
+});

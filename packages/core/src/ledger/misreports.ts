@@ -18,6 +18,8 @@ export type Expectation = [
   lastOutput: number,
   /** A rough estimate of the other items since. */
   added: number,
+  /** The last figure, where it was taken to leave out the cache. */
+  lastStated?: number,
 ];
 
 /** What is known before a response's usage is read. */
@@ -63,7 +65,13 @@ export function expectationOf(
       if (last.model !== model) return undefined;
       const { usage } = last;
       const output = usage.isOutputExact ? usage.outputTokens : Math.round(written);
-      return [usage.inputTokens, usage.misreport ? 0 : repeatable(usage), output, Math.round(added)];
+      const known = [
+        usage.inputTokens,
+        usage.misreport ? 0 : repeatable(usage),
+        output,
+        Math.round(added),
+      ] as const;
+      return usage.misreport === "uncached-only" ? [...known, usage.statedTokens ?? 0] : [...known];
     } else if (change.type === "compaction" || change.type === "gap") return undefined;
     else if (change.type === "removal" && Object.values(change.selection).some((names) => names?.length))
       return undefined;
@@ -78,7 +86,9 @@ function corrected(usage: Usage, misreport: Misreport, changes: Partial<Usage>):
 /** The first pass had the expected size. The others share the rest, each at the price of its own size. */
 function splitSum(usage: Usage, mostPasses: number, expected: Expectation | undefined): Usage {
   const { inputTokens, cacheReadTokens, cacheWriteTokens, longCacheWriteTokens } = usage;
-  const size = expected ? expected[0] + expected[2] + expected[3] : Math.ceil(inputTokens / mostPasses);
+  // A later pass would have read what the first wrote to the cache.
+  const least = Math.max(Math.ceil(inputTokens / mostPasses), cacheReadTokens === 0 ? cacheWriteTokens : 0);
+  const size = expected ? expected[0] + expected[2] + expected[3] : least;
   if (inputTokens < size * LEAST_SUM) return usage;
   const others = Math.max(1, Math.min(mostPasses, Math.floor(inputTokens / size)) - 1);
   const sizes = [size, ...apportion(inputTokens - size, Array(others).fill(1))];
@@ -118,11 +128,14 @@ function countsCacheTwice(usage: Usage, { expected, habit }: Prior): boolean {
 /** The prompt's size, if the figure leaves out what the server had cached. */
 function sizeWithCache({ inputTokens }: Usage, { expected, habit }: Prior): number | null {
   if (!expected) return null;
-  const [lastPrompt, , lastOutput, added] = expected;
+  const [lastPrompt, , lastOutput, added, lastStated] = expected;
   const tolerance = toleranceFor(added);
   const shortfall = lastPrompt + lastOutput + added - inputTokens;
   // The last reply is among the new tokens only where the server did not keep it.
   const isOnlyNew = inputTokens <= added + lastOutput + tolerance;
+  // A figure that carries on from the last one shows that both were whole.
+  if (lastStated && !isOnlyNew && Math.abs(inputTokens - lastStated - lastOutput - added) <= tolerance)
+    return null;
   const isAllNew = isOnlyNew && inputTokens >= added - tolerance;
   const isFarShort = shortfall > lastOutput + Math.max(tolerance, lastPrompt * ROUGHNESS.share);
   if (!isFarShort || !(habit === "uncached-only" || isAllNew || (isOnlyNew && inputTokens < lastPrompt / 2)))
