@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { temporaryFolder } from "@brimful/sessions/testing";
 import { ClaudeBuilder } from "@brimful/transcripts/testing";
@@ -25,8 +25,8 @@ function machineWith(sessions: Record<string, ClaudeBuilder>, files: Record<stri
   const transcripts = Object.entries(sessions).map(([id, built]) => [nameOf(id), built.text()]);
   const home = temporaryFolder({ ...Object.fromEntries(transcripts), ...files });
   const env = { HOME: home, XDG_CACHE_HOME: join(home, "cache"), NO_COLOR: "1" };
-  const run = async (args: string[], input = "") =>
-    (await execaNode(BRIMFUL, args, { env, extendEnv: false, input })).stdout;
+  const run = async (args: string[], input = "", more = {}) =>
+    (await execaNode(BRIMFUL, args, { env: { ...env, ...more }, extendEnv: false, input })).stdout;
   const pathOf = (id: string) => join(home, nameOf(id));
   return {
     home,
@@ -34,8 +34,8 @@ function machineWith(sessions: Record<string, ClaudeBuilder>, files: Record<stri
     notes: join(home, "cache/brimful/index/notes"),
     listed: async (id: string) => JSON.parse(await run(["sessions", "--json"])).find((row) => row.id === id),
     report: async (id: string) => JSON.parse(await run(["context", "--json", "--session", pathOf(id)])),
-    line: (id: string, context_window = {}) =>
-      run(["statusline"], JSON.stringify({ transcript_path: pathOf(id), context_window })),
+    line: (id: string, context_window = {}, more = {}) =>
+      run(["statusline"], JSON.stringify({ transcript_path: pathOf(id), context_window }), more),
   };
 }
 
@@ -79,7 +79,7 @@ test("nothing is learned from another version, another model, a subagent or a pr
   expect((await machine.listed("mine")).window).toEqual({ tokens: 400_000, source: "assumed" });
 });
 
-test("what a status line is told holds elsewhere too, until a setting changes", async () => {
+test("what a status line is told holds for that session elsewhere, until a setting changes", async () => {
   const machine = machineWith({ mine: session("mine", [150_000]), other: session("other", [20_000]) });
   const told = {
     context_window_size: 1_000_000,
@@ -88,7 +88,7 @@ test("what a status line is told holds elsewhere too, until a setting changes", 
   };
   expect(await machine.line("mine", told)).toContain("50% 150K/300K · 117K until compaction");
   expect((await machine.report("mine")).window).toEqual({ tokens: 300_000, source: "agent" });
-  expect((await machine.report("other")).window).toEqual({ tokens: 300_000, source: "observed" });
+  expect((await machine.report("other")).window).toEqual({ tokens: 400_000, source: "assumed" });
 
   writeFileSync(join(machine.home, ".claude/settings.json"), '{"autoCompactWindow":200000}');
   expect((await machine.report("mine")).compactsAtTokens).toBe(167_000);
@@ -99,4 +99,56 @@ test("damaged notes only take the figure back to an assumed one", async () => {
   await machine.listed("mine");
   for (const name of readdirSync(machine.notes)) writeFileSync(join(machine.notes, name), '7 {"value":\0');
   expect(await machine.line("mine")).toContain("about 267K until compaction");
+});
+
+const toldOf = (percent: number) => ({
+  context_window_size: 1_000_000,
+  used_percentage: percent,
+  current_usage: { input_tokens: 100_000 },
+});
+
+test("a usual window that a status line is told holds for its siblings", async () => {
+  const machine = machineWith({ mine: session("mine", [100_000]), other: session("other", [20_000]) });
+  await machine.line("mine", toldOf(10));
+  expect((await machine.report("other")).window).toEqual({ tokens: 1_000_000, source: "observed" });
+});
+
+test.each([
+  ["a resume", (built) => built.raw({ type: "cost-state" }).user("Go on"), 400_000],
+  [
+    "a later statement",
+    (built) => built.user("<local-command-stdout>Auto-compact window set to 500k tokens"),
+    500_000,
+  ],
+])("what a status line was told ends with %s", async (_name, goOn, tokens) => {
+  const mine = session("mine", [100_000]);
+  const machine = machineWith({ mine });
+  await machine.line("mine", toldOf(50));
+  expect((await machine.report("mine")).window.tokens).toBe(200_000);
+  mine.take();
+  appendFileSync(machine.pathOf("mine"), goOn(mine).take());
+  expect((await machine.report("mine")).window.tokens).toBe(tokens);
+});
+
+test.each([
+  [{ CLAUDE_AUTOCOMPACT_PCT_OVERRIDE: "50" }, 490_000],
+  [{ DISABLE_AUTO_COMPACT: "1" }, null],
+])("the point that %j sets for a status line holds elsewhere", async (variables, compactsAtTokens) => {
+  const machine = machineWith({ mine: session("mine", [100_000]) });
+  await machine.line("mine", toldOf(10), variables);
+  expect(await machine.report("mine")).toMatchObject({ window: { tokens: 1_000_000 }, compactsAtTokens });
+});
+
+test("a sibling from before the settings last changed is no evidence", async () => {
+  const sessions = { mine: session("mine", [100_000]), other: compactedAt("other", 168_000) };
+  expect((await machineWith(sessions).listed("mine")).compactsAtTokens).toBe(167_000);
+  const changed = machineWith(sessions, { ".claude/settings.json": "{}" });
+  expect((await changed.listed("mine")).compactsAtTokens).toBe(367_000);
+});
+
+test("a compaction at an unusual size counts only once two siblings agree", async () => {
+  const sessions = { mine: session("mine", [20_000]), one: compactedAt("one", 68_000) };
+  expect((await machineWith(sessions).listed("mine")).compactsAtTokens).toBe(367_000);
+  const both = machineWith({ ...sessions, two: compactedAt("two", 68_000) });
+  expect((await both.listed("mine")).compactsAtTokens).toBe(68_000);
 });

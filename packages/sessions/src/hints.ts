@@ -2,7 +2,8 @@ import type { LimitHints, SessionFacts } from "@brimful/core";
 import { type Agent, type Environment, readSettingsFile } from "@brimful/transcripts";
 import { readSettings } from "./settings/settings.ts";
 
-type Hints = LimitHints & { settingsProblems: string[] };
+/** What a session did or was told before `settingsChangedAt` may have been under other settings. */
+export type Hints = LimitHints & { settingsProblems: string[]; settingsChangedAt: number };
 
 /** Nothing is known of where any other agent compacts, or of its usual window. */
 const NO_HINTS: LimitHints = { likelyWindows: [], possibleWindows: [], usualCompactsAt: () => null };
@@ -29,12 +30,14 @@ export function agentHintsOf(agent: Agent | undefined, facts: SessionFacts, env:
   );
   return agentHints(env, key, () => {
     const problems = new Set<string>();
+    let settingsChangedAt = 0;
     const hints = agent?.limitHints(facts, env, (file, parse) => {
-      const { settings, problem } = readSettingsFile(file, parse);
+      const { settings, problem, changedAt = 0 } = readSettingsFile(file, parse);
+      settingsChangedAt = Math.max(settingsChangedAt, changedAt);
       if (problem) problems.add(problem);
       return settings;
     });
-    return { ...(hints ?? NO_HINTS), settingsProblems: [...problems] };
+    return { ...(hints ?? NO_HINTS), settingsProblems: [...problems], settingsChangedAt };
   });
 }
 

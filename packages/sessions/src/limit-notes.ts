@@ -9,15 +9,23 @@ import {
   type SessionFacts,
 } from "@brimful/core";
 import type { Environment, StoredSession } from "@brimful/transcripts";
-import { agentHintsOf } from "./hints.ts";
+import { agentHintsOf, type Hints } from "./hints.ts";
 import { fallbackIdOf } from "./read-records.ts";
 import { type Note, readNotes, type Topic, writeNote } from "./session-index/notes.ts";
 
 /** What a running agent told its status line. */
 type Told = Pick<LimitHints, "agentWindow" | "shownWindow">;
 
-/** With the setting of the time, as a later change to it outdates what was told. */
-type ToldNote = Told & Pick<LimitHints, "chosenWindow"> & { isUsual: boolean };
+interface ToldNote extends Told {
+  /** Where the agent's own environment moves it, which nothing but the status line sees. */
+  compactsAt: number | null | undefined;
+  /** What was told holds for as long as this is the same. */
+  circumstances: string;
+  isUsual: boolean;
+}
+
+const circumstancesOf = (facts: SessionFacts, hints: Hints) =>
+  `${facts.limitsMark} ${hints.settingsChangedAt}`;
 
 /** A session that only grows is noted again each time that it has grown by this factor. */
 const NOTEWORTHY_GROWTH = 1.1;
@@ -64,10 +72,20 @@ export function noteTold(stored: StoredSession, facts: SessionFacts, told: Told,
   const hints = agentHintsOf(stored.agent, facts, env);
   const [topic, name] = [topicOf("told", stored.agent.id, facts), nameOf(stored, facts)];
   const noted = readNotes<ToldNote>(topic, env).find(isBy(name))?.value;
-  const { chosenWindow } = hints;
-  const stands = noted?.agentWindow === told.agentWindow && noted?.chosenWindow === chosenWindow;
+  const circumstances = circumstancesOf(facts, hints);
+  const stands = noted?.agentWindow === told.agentWindow && noted?.circumstances === circumstances;
   const { agentWindow, shownWindow = stands ? noted?.shownWindow : undefined } = told;
-  const value: ToldNote = { agentWindow, shownWindow, chosenWindow, isUsual: isUsual(facts, hints) };
+  const window =
+    shownWindow ?? Math.min(agentWindow ?? 0, hints.chosenWindow ?? hints.usualWorkingWindow ?? Infinity);
+  const compactsAt = hints.agentCompactsAt?.(window);
+  const value: ToldNote = {
+    agentWindow,
+    shownWindow: compactsAt === undefined ? shownWindow : window,
+    compactsAt,
+    circumstances,
+    // Any other window comes from a flag of this run.
+    isUsual: isUsual(facts, hints) && hints.possibleWindows.includes(window),
+  };
   if (JSON.stringify(noted) !== JSON.stringify(value))
     writeNote(topic, { ...name, at: Date.now(), value }, env);
 }
@@ -75,14 +93,14 @@ export function noteTold(stored: StoredSession, facts: SessionFacts, told: Told,
 /** What this session's status line was told, and what the other sessions of its kind have shown, newest first. */
 export function notedLimits(
   session: { agentId: string; id: string; file: string | null; facts: SessionFacts },
-  { chosenWindow }: LimitHints,
+  hints: Hints,
   env: Environment,
-): { told: Told; siblings: LimitEvidence[] } {
+): { told: Told & Pick<LimitHints, "agentCompactsAt">; siblings: LimitEvidence[] } {
   const { agentId, facts } = session;
   const isOwn = isBy(session);
   const told = readNotes<ToldNote>(topicOf("told", agentId, facts), env);
-  const own = told.find(isOwn)?.value;
-  const isOutdated = chosenWindow !== undefined && chosenWindow !== own?.chosenWindow;
+  const own = told.find((note) => isOwn(note) && note.value.circumstances === circumstancesOf(facts, hints));
+  const { agentWindow, shownWindow, compactsAt } = own?.value ?? {};
   const shown = told.flatMap(({ value: { shownWindow, isUsual }, ...note }) =>
     shownWindow && isUsual
       ? { ...note, value: { reachedTokens: 0, passedTokens: 0, compactedAt: null, window: shownWindow } }
@@ -90,9 +108,13 @@ export function notedLimits(
   );
   const notes = [...shown, ...readNotes<LimitEvidence>(topicOf("limits", agentId, facts), env)];
   return {
-    told: { agentWindow: own?.agentWindow, shownWindow: isOutdated ? undefined : own?.shownWindow },
+    told: {
+      agentWindow,
+      shownWindow,
+      agentCompactsAt: compactsAt === undefined ? undefined : () => compactsAt,
+    },
     siblings: notes
-      .filter((note) => !isOwn(note))
+      .filter((note) => !isOwn(note) && note.at >= hints.settingsChangedAt)
       .sort((a, b) => b.at - a.at)
       .map(({ value }) => value),
   };

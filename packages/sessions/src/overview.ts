@@ -45,7 +45,7 @@ export function overviewOf(described: Described, env: Environment, stated: State
   const id = facts.id ?? described.id;
   // A window is set for an agent and a model, so that it holds for the sessions that follow.
   const windowKey = described.windowKey ?? `${agent.id}/${facts.model ?? "default"}`;
-  const { settingsProblems, ...settings } = agentHintsOf(known, facts, env);
+  const settings = agentHintsOf(known, facts, env);
   const { told, siblings } = notedLimits({ agentId: agent.id, id, file, facts }, settings, env);
   const { userWindow = userWindowOf(windowKey, env) } = stated;
   const hints: LimitHints = {
@@ -53,7 +53,7 @@ export function overviewOf(described: Described, env: Environment, stated: State
     userWindow: userWindow ?? undefined,
     agentWindow: stated.agentWindow ?? told.agentWindow ?? settings.agentWindow,
     shownWindow: stated.shownWindow ?? told.shownWindow,
-    agentCompactsAt: stated.agentCompactsAt ?? settings.agentCompactsAt,
+    agentCompactsAt: stated.agentCompactsAt ?? settings.agentCompactsAt ?? told.agentCompactsAt,
   };
   return {
     agent,
@@ -65,7 +65,7 @@ export function overviewOf(described: Described, env: Environment, stated: State
     windowKey,
     userWindow: hints.userWindow,
     cache: { lifetimeMs: agent.asksForLongCache?.(env) ? LONG_CACHE_MS : undefined, ...stated.cache },
-    settingsProblems,
+    settingsProblems: settings.settingsProblems,
   };
 }
 

@@ -10,6 +10,8 @@ interface SettingsFile {
   settings: JsonObject;
   /** A sentence that names the file. It never quotes the parser, which may quote a key from the file. */
   problem?: string;
+  /** In milliseconds since the epoch. Left out for a missing file. */
+  changedAt?: number;
 }
 
 /** Every file that has been asked for, the missing ones too. */
@@ -23,7 +25,7 @@ function parseFile(file: string, parse: Parse): SettingsFile {
   try {
     const text = new TextDecoder().decode(readFileSync(file));
     const settings = text.trim() === "" ? {} : parse(text);
-    if (isObject(settings)) return { settings };
+    if (isObject(settings)) return { settings, changedAt: statSync(file).mtimeMs };
   } catch (error) {
     if ((error as NodeJS.ErrnoException).syscall) return unusable("cannot be read");
   }

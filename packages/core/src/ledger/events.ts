@@ -114,6 +114,8 @@ export interface SessionFacts {
   /** The window that the agent says it works within, and its reserve: 0 where automatic compaction is off. */
   workingWindow: number | null;
   reserve: number | null;
+  /** Changes whenever the limits may have: with a resume, another model or a statement of them. */
+  limitsMark: string | null;
   /** The size at which the agent last compacted of its own accord. */
   autoCompactedAt: number | null;
   /** The largest request that the agent went on from without compacting: since the last compaction, and before. */
@@ -136,6 +138,7 @@ export const NO_FACTS: SessionFacts = {
   window: null,
   workingWindow: null,
   reserve: null,
+  limitsMark: null,
   autoCompactedAt: null,
   passedTokens: 0,
   passedEarlier: 0,

@@ -18,7 +18,7 @@ export interface WeighedEvidence extends LimitEvidence {
 }
 
 /** An agent compacts at sizes that differ by up to about this factor, as steps differ in size. */
-const COMPACTION_SPREAD = 1.1;
+export const COMPACTION_SPREAD = 1.1;
 
 /** A window that the session itself states is not among it, as that is more than evidence. */
 export function evidenceOf(

@@ -5,7 +5,13 @@
  */
 import type { ContextReport, ReserveSource } from "@brimful/protocol";
 import type { Digest } from "../reading/digest.ts";
-import { evidenceOf, type LimitEvidence, type WeighedEvidence, weighEvidence } from "./limit-evidence.ts";
+import {
+  COMPACTION_SPREAD,
+  evidenceOf,
+  type LimitEvidence,
+  type WeighedEvidence,
+  weighEvidence,
+} from "./limit-evidence.ts";
 
 export interface Limits {
   /** The window that the agent works within, which can be smaller than its model's. */
@@ -77,7 +83,8 @@ function inferredWindow(evidence: LimitEvidence, hints: LimitHints, model: numbe
     window === model || (window >= reachedTokens && window < (model ?? Number.POSITIVE_INFINITY));
   const possible = [...possibleWindows, ...(model ? [model] : [])].filter(fits);
   const seen = evidence.window ?? possible.findLast((window) => confirms(evidence, window, hints));
-  if (seen && fits(seen)) return { tokens: seen, source: seen === model ? "agent" : "observed" };
+  if (seen && fits(seen) && expectedPoint(seen, hints) > passedTokens)
+    return { tokens: seen, source: seen === model ? "agent" : "observed" };
 
   const guesses = [...(working ? [working] : []), ...(model ? [model] : likelyWindows)].filter(fits);
   const guess =
@@ -122,11 +129,25 @@ function compactionWithin(
   const { compactedAt, isOwn } = evidence;
   if (confirms(evidence, window, hints)) return from("observed", expectedPoint(window, hints));
   // Another session may have had a reason of its own to compact at an unusual size.
-  if (compactedAt !== null && compactedAt <= window) return from(isOwn ? "observed" : "assumed", compactedAt);
+  if (compactedAt !== null && compactedAt <= window && (isOwn || !isStated))
+    return from(isOwn ? "observed" : "assumed", compactedAt);
   const passed = isStated ? facts.passedTokens : Math.max(facts.passedTokens, facts.passedEarlier);
   if (usual === null || usual <= passed) return from("assumed", null);
   if (usual === window) return from("assumed", usual);
   return from(isStated ? "agent" : evidence.window === window ? "observed" : "assumed", usual);
+}
+
+/** One session's compaction at an unusual size says nothing of the others, unless a second agrees. */
+function isBorneOut(
+  sibling: LimitEvidence,
+  all: readonly LimitEvidence[],
+  windows: number[],
+  hints: LimitHints,
+) {
+  const size = sibling.compactedAt;
+  if (size === null || windows.some((window) => confirms(sibling, window, hints))) return true;
+  const isNear = (other: number) => Math.max(size, other) <= Math.min(size, other) * COMPACTION_SPREAD;
+  return all.some((other) => other !== sibling && isNear(other.compactedAt ?? 0));
 }
 
 /** `siblings` is what other sessions of the same agent, version and model have shown, newest first. */
@@ -151,7 +172,11 @@ export function resolveLimits(
   const known = user ?? stated ?? (model && Math.min(model, hints.usualWorkingWindow ?? model));
   const least = known ? (hints.usualCompactsAt(known) ?? 0) / OVERSHOOT : 0;
   const alike = siblings.filter((each) => (each.compactedAt ?? each.window ?? least) >= least);
-  const evidence = weighEvidence(own, alike);
+  const windows = [...hints.possibleWindows, ...(known ? [known] : [])];
+  const evidence = weighEvidence(
+    own,
+    alike.filter((each) => isBorneOut(each, alike, windows, hints)),
+  );
   const window: Window = user
     ? { tokens: user, source: "user" }
     : stated

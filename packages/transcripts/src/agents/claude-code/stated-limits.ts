@@ -39,6 +39,8 @@ export class StatedLimits {
   /** The model that the statements are about. Null until it has answered. */
   #model: string | null;
   #hasExited = false;
+  /** The end of the latest line's id, which is enough to tell it from the others. */
+  #mark: string | null = null;
 
   constructor(
     private readonly emit: Emit,
@@ -58,9 +60,10 @@ export class StatedLimits {
     this.#hasExited ||= record.type === "cost-state";
     const version = stringOf(record.version);
     if (version === null || typeof record.uuid !== "string") return;
+    this.#mark = record.uuid.slice(-8);
     const isUpgrade = this.#version !== null && version !== this.#version;
     if (isUpgrade) this.#state({ ...stated(null, null), agentVersion: version });
-    else if (this.#hasExited) this.#end();
+    else if (this.#hasExited) this.#state({ workingWindow: null, reserve: null });
     this.#version = version;
     this.#hasExited = false;
   }
@@ -85,6 +88,6 @@ export class StatedLimits {
 
   #state(facts: Partial<SessionFacts>): void {
     if (facts.workingWindow !== undefined) this.#workingWindow = facts.workingWindow;
-    this.emit({ type: "facts", facts });
+    this.emit({ type: "facts", facts: { ...facts, limitsMark: this.#mark } });
   }
 }
