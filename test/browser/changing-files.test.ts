@@ -33,7 +33,7 @@ test("a window that another copy of the app sets reaches the meter and the list"
 
   const model = await page.getByTitle("Model").innerText();
   const folder = join(home, "brimful");
-  mkdirSync(folder);
+  mkdirSync(folder, { recursive: true });
   const settings = { version: 1, windows: { [`claude-code/${model}`]: 1_000_000 } };
   writeFileSync(join(folder, "settings.json"), JSON.stringify(settings));
   await textOf(meter(page)).toBe("20K / 1M");
