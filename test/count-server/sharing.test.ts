@@ -37,7 +37,8 @@ test("before any request, the counts less their framing are the sizes", async ({
     conversation: 1500,
     categories: { "conversation.userInput": 1500 },
   });
-  expect(after.usedTokens).toBe(1500);
+  // The rest is Pi's usual start-up cost, which no request has shown yet.
+  expect(after.usedTokens).toBe(1500 + 3000);
 });
 
 test("the whole conversation's count outranks the sum of its categories", async ({ server }) => {
