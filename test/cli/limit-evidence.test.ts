@@ -141,7 +141,8 @@ test.each([
 
 test("a sibling from before the settings last changed is no evidence", async () => {
   const sessions = { mine: session("mine", [100_000]), other: compactedAt("other", 168_000) };
-  expect((await machineWith(sessions).listed("mine")).compactsAtTokens).toBe(167_000);
+  const rewrittenByAgent = machineWith(sessions, { ".claude.json": "{}" });
+  expect((await rewrittenByAgent.listed("mine")).compactsAtTokens).toBe(167_000);
   const changed = machineWith(sessions, { ".claude/settings.json": "{}" });
   expect((await changed.listed("mine")).compactsAtTokens).toBe(367_000);
 });

@@ -31,9 +31,9 @@ export function agentHintsOf(agent: Agent | undefined, facts: SessionFacts, env:
   return agentHints(env, key, () => {
     const problems = new Set<string>();
     let settingsChangedAt = 0;
-    const hints = agent?.limitHints(facts, env, (file, parse) => {
+    const hints = agent?.limitHints(facts, env, (file, parse, kind) => {
       const { settings, problem, changedAt = 0 } = readSettingsFile(file, parse);
-      settingsChangedAt = Math.max(settingsChangedAt, changedAt);
+      if (kind !== "state") settingsChangedAt = Math.max(settingsChangedAt, changedAt);
       if (problem) problems.add(problem);
       return settings;
     });

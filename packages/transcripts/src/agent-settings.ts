@@ -3,8 +3,11 @@ import { isObject, type JsonObject } from "./json.ts";
 
 type Parse = (text: string) => unknown;
 
-/** Gives one of an agent's settings files. It is empty where the file is missing or cannot be used. */
-export type ReadSettings = (file: string, parse?: Parse) => JsonObject;
+/**
+ * Gives one of an agent's settings files. It is empty where the file is missing or cannot be used. An agent
+ * rewrites a `state` file as it works, so that file's time says nothing of when the user changed a setting.
+ */
+export type ReadSettings = (file: string, parse?: Parse, kind?: "state") => JsonObject;
 
 interface SettingsFile {
   settings: JsonObject;

@@ -44,7 +44,8 @@ export interface ClaudeSettings {
 }
 
 export function settingsOf(cwd: string | null, env: Environment, readSettings: ReadSettings): ClaudeSettings {
-  const state = readSettings(join(env.CLAUDE_CONFIG_DIR ? configFolder(env) : homeOf(env), ".claude.json"));
+  const stateFile = join(env.CLAUDE_CONFIG_DIR ? configFolder(env) : homeOf(env), ".claude.json");
+  const state = readSettings(stateFile, JSON.parse, "state");
   const paths = [
     join(configFolder(env), "settings.json"),
     ...(cwd ? projectFiles(cwd) : []),

@@ -87,7 +87,12 @@ export class StatedLimits {
   }
 
   #state(facts: Partial<SessionFacts>): void {
-    if (facts.workingWindow !== undefined) this.#workingWindow = facts.workingWindow;
-    this.emit({ type: "facts", facts: { ...facts, limitsMark: this.#mark } });
+    // The note that names the model is only repeated after each compaction.
+    const { workingWindow } = facts;
+    if (workingWindow !== undefined) this.#workingWindow = workingWindow;
+    this.emit({
+      type: "facts",
+      facts: workingWindow === undefined ? facts : { ...facts, limitsMark: this.#mark },
+    });
   }
 }

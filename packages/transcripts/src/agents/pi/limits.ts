@@ -27,7 +27,9 @@ function listedWindow(
   const overridden = countOf(objectOf(objectOf(own.modelOverrides)[model]).contextWindow);
   const custom = find(own);
   if (overridden || custom) return overridden || countOf(custom?.contextWindow) || CUSTOM_MODEL_WINDOW;
-  const saved = find(objectOf(readSettings(join(folder, "models-store.json"))[provider]));
+  const saved = find(
+    objectOf(readSettings(join(folder, "models-store.json"), JSON.parse, "state")[provider]),
+  );
   return countOf(saved?.contextWindow) || undefined;
 }
 
@@ -64,7 +66,7 @@ export const compactsWith = (reserve: number) => (window: number) =>
 
 /** The nearest saved decision holds. Where there is none Pi asks, and saves the answer unless told not to. */
 function isTrusted(cwd: string, folder: string, readSettings: ReadSettings): boolean {
-  const decisions = readSettings(join(folder, "trust.json"));
+  const decisions = readSettings(join(folder, "trust.json"), JSON.parse, "state");
   const saved = foldersUpFrom(cwd)
     .map((each) => decisions[each])
     .find((decision) => typeof decision === "boolean");
