@@ -60,6 +60,13 @@ export async function withApp(
   }
 }
 
+/** Waits in the page, as Playwright's own waiting looks only every half second. */
+const FIRST_SCREEN = `new Promise(function check(resolve) {
+  const rows = [...document.querySelectorAll('[role="option"]')].filter((row) => row.textContent.includes("%"));
+  if (rows.length >= 10 && document.querySelector('${METER}')) resolve();
+  else requestAnimationFrame(() => check(resolve));
+})`;
+
 /** From starting the command to a meter and ten rows with their figures, in a browser that is already open. */
 export async function firstScreenTime(home: string, prepare: () => void): Promise<number | null> {
   const executablePath = findChromium();
@@ -72,9 +79,7 @@ export async function firstScreenTime(home: string, prepare: () => void): Promis
       const began = performance.now();
       const app = await launchInChromium(browser, { home, cwd: home, file: null });
       await app.page.goto(app.address ?? "");
-      await app.page.waitForFunction(
-        `document.querySelector('${METER}') && document.querySelector("nav").innerText.match(/^Fix the/gm)?.length >= 10`,
-      );
+      await app.page.evaluate(FIRST_SCREEN);
       times.push(performance.now() - began);
       await app.close();
     }
