@@ -37,10 +37,6 @@ export class Ledger {
   /** Everything that was paid for: on every branch, and on the side. */
   readonly responses: Response[] = [];
   readonly tokenizerPolicy: TokenizerPolicy;
-  /** How many responses in the conversation have had their usage reported, on every branch. */
-  reportedRequests = 0;
-  /** How many of those came since the last gap or unknown parent, and so surely lead up to the leaf. */
-  connectedRequests = 0;
 
   readonly #weights: Weights;
   readonly #itemList: ItemList;
@@ -124,10 +120,9 @@ export class Ledger {
         this.#unknownRecords++;
         break;
       case "missingHistory":
-        this.connectedRequests = 0;
+        // Only a tail has to act on it.
         break;
       default:
-        if (event.type === "gap") this.connectedRequests = 0;
         this.#branch.append(event, record);
     }
   }
@@ -226,10 +221,6 @@ export class Ledger {
     const response = this.responses[latest.response] as Response;
     const { id, model } = response;
     const usage = correctUsage(stated, latest.prior);
-    if (latest !== this.#reported) {
-      this.reportedRequests++;
-      this.connectedRequests++;
-    }
     this.#limitFacts.request(usage.inputTokens, latest !== this.#reported);
     // In the checkpoint too, as a ledger that starts from it will not know the request before.
     latest.facts.passedTokens = this.facts.passedTokens;
